@@ -6,7 +6,7 @@ NVCC ?= $(firstword $(shell command -v nvcc) $(wildcard /usr/local/cuda/bin/nvcc
 CARD_ARCH := $(shell nvidia-smi --query-gpu=compute_cap --format=csv,noheader 2>/dev/null \
                | sed -n '1s/^\([0-9]*\)\.\([0-9]\)$$/sm_\1\2/p')
 ARCH ?= $(or $(CARD_ARCH),sm_90)
-COMMIT ?= $(or $(shell git describe --always --dirty --exclude '*' 2>/dev/null),$(file < COMMIT),unknown)
+COMMIT ?= $(or $(file < COMMIT),$(shell git describe --always --dirty --exclude '*' 2>/dev/null),unknown)
 VERSION := $(shell sed -n 's/.*define PCR_VERSION "\(.*\)"/\1/p' kernels/libpcr/pcr.h)
 CFLAGS ?= -O2 -g
 
@@ -39,11 +39,15 @@ HOST_LINK := -fopenmp $(SANITIZERS) -Xlinker --disable-new-dtags -Xlinker '-rpat
              $(DEPS_LINK) $(LDFLAGS)
 
 CUDA_HOME := $(if $(NVCC),$(abspath $(dir $(realpath $(shell command -v $(NVCC))))..))
-CUDA_LIBRARIES := $(CUDA_HOME)/lib64
-CUDA_INCLUDE := -isystem $(CUDA_HOME)/include
+# Toolkits are laid out in several ways, so nvcc is asked where its own lies.
+NVCC_PATHS := $(if $(NVCC),$(shell $(NVCC) --dryrun -E -x cu /dev/null 2>&1 | grep -E '^.. (INCLUDES|LIBRARIES)=' | tr '="' '  '))
+nvcc_folders = $(abspath $(patsubst $1%,%,$(filter-out %/stubs,$(filter $1%,$(NVCC_PATHS)))))
+CUDA_INCLUDE := $(addprefix -isystem ,$(call nvcc_folders,-I))
+CUDA_LIBRARIES := $(call nvcc_folders,-L)
+CUDA_RUNTIME := $(foreach folder,$(CUDA_LIBRARIES),-L$(folder) -Wl,-rpath,$(folder)) -lcudart
 GPU_FLAGS := -std=c++17 -O3 -arch=$(ARCH) $(INCLUDES) -Xcompiler -fPIC,-fvisibility=hidden \
              $(addprefix -Xcompiler ,$(WARNINGS)) $(if $(WERROR),-Werror all-warnings)
-GPU_LINK := -arch=$(ARCH) -cudart shared -Xlinker -rpath=$(CUDA_LIBRARIES) -Xlinker --as-needed
+GPU_LINK := -arch=$(ARCH) -cudart shared $(addprefix -Xlinker -rpath=,$(CUDA_LIBRARIES)) -Xlinker --as-needed
 
 # The emulator's cuda_runtime.h stands in for CUDA's. Like nvcc, the build fuses multiply-adds.
 HOST_FMA := $(shell $(CC) -march=native -dM -E -x c /dev/null 2>/dev/null | grep -q __FMA__ && echo -mfma)
@@ -186,8 +190,7 @@ $(addprefix $(BUILD)/,$(C_TESTS) $(C_BENCHMARKS)): $(BUILD)/%: $(BUILD)/host/%.o
 $(BUILD)/%.cpu: $(BUILD)/cpu/%.o $(BUILD)/cpu/emulated.a $(TEST_SUPPORT)
 	$(call show,link) $(CXX) $^ $(HOST_LINK) -lcmocka $(HOST_LIBRARIES) -o $@
 $(BUILD)/%.gpu: $(BUILD)/gpu/%.o $(BUILD)/libpcr.a $(TEST_SUPPORT)
-	$(call show,link) $(CXX) $^ $(HOST_LINK) -L$(CUDA_LIBRARIES) -Xlinker -rpath=$(CUDA_LIBRARIES) \
-	    -lcudart -lcmocka $(HOST_LIBRARIES) -o $@
+	$(call show,link) $(CXX) $^ $(HOST_LINK) $(CUDA_RUNTIME) -lcmocka $(HOST_LIBRARIES) -o $@
 
 $(BUILD)/gpu/%.ptx: %.cu $(BUILD)/gpu/%.o
 	$(call show,nvcc) $(NVCC) $(GPU_FLAGS) -ptx $< -o $@
@@ -226,8 +229,7 @@ architecture/%: FORCE | packages
 
 # ---- Examples ------------------------------------------------------------------------------------
 
-EXAMPLE_LINK := -L$(BUILD) -lpcr -Xlinker '-rpath=$$ORIGIN/..' -L$(CUDA_LIBRARIES) -lcudart \
-                -Xlinker -rpath=$(CUDA_LIBRARIES)
+EXAMPLE_LINK := -L$(BUILD) -lpcr -Xlinker '-rpath=$$ORIGIN/..' $(CUDA_RUNTIME)
 FORTRAN := $(shell command -v gfortran)
 $(BUILD)/examples/%: examples/%.c $(BUILD)/libpcr.so
 	$(call show,cc) $(CC) -std=c11 $(INCLUDES) $(CUDA_INCLUDE) $(WARNINGS) $< $(EXAMPLE_LINK) -o $@
@@ -239,8 +241,9 @@ examples: $(addprefix $(BUILD)/examples/,solve_batch write_obj.gpu $(if $(FORTRA
 
 PROGRAM_FILES := $(patsubst $(BUILD)/%,%,$(GPU_PARTS) $(CPU_PARTS))
 install: all
-	@scripts/install.sh $(BUILD) $(call quote,$(DESTDIR)) $(call quote,$(PREFIX)) $(VERSION) \
-	    $(call quote,$(CUDA_HOME)) $(PROGRAM_FILES)
+	@printf '%s\n' 'version=$(VERSION)' 'cuda=$(CUDA_HOME)' 'cuda_cflags=$(CUDA_INCLUDE)' \
+	    'cuda_libs=$(CUDA_RUNTIME)' | cat - kernels/libpcr/pcr.pc.in > $(BUILD)/pcr.pc.in
+	@scripts/install.sh $(BUILD) $(call quote,$(DESTDIR)) $(call quote,$(PREFIX)) $(PROGRAM_FILES)
 uninstall:
 	@scripts/install.sh --undo $(call quote,$(DESTDIR)$(PREFIX))
 bundle: all

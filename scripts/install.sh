@@ -1,6 +1,6 @@
 #!/bin/sh
-# install.sh BUILD DESTDIR PREFIX VERSION CUDA FILE...   installs the build's FILEs, and libpcr if built
-# install.sh --undo ROOT                                 removes what that put under ROOT
+# install.sh BUILD DESTDIR PREFIX FILE...   installs the build's FILEs, and libpcr if built
+# install.sh --undo ROOT                    removes what that put under ROOT
 set -eu
 
 if [ "$1" = --undo ]; then
@@ -11,8 +11,8 @@ if [ "$1" = --undo ]; then
     exit 0
 fi
 
-build=$1 root=$2$3 prefix=$3 version=$4 cuda=$5
-shift 5
+build=$1 root=$2$3 prefix=$3
+shift 3
 "$0" --undo "$root"
 
 # The program finds its kernels, headers and plot scripts beside itself.
@@ -28,15 +28,11 @@ record bin/pcrbench && ln -sf ../lib/pcrbench/pcrbench "$root/bin/pcrbench"
 for header in "$build"/include/*; do put "$header" "include/${header##*/}"; done
 put kernels/libpcr/pcr.f90 share/pcrbench/pcr.f90
 put examples/my_kernel.cu share/pcrbench/my_kernel.cu
-if [ -n "$cuda" ]; then
+if [ -f "$root/lib/pcrbench/gpu/device.so" ]; then
     put "$build/libpcr.a" lib/libpcr.a
     put "$build/libpcr.so" lib/libpcr.so.0
     record lib/libpcr.so && ln -sf libpcr.so.0 "$root/lib/libpcr.so"
-    {
-        printf 'prefix=%s\n' "$prefix" | sed 's/ /\\ /g'
-        printf 'cuda=%s\nversion=%s\n' "$cuda" "$version"
-        cat kernels/libpcr/pcr.pc.in
-    } >"$build/pcr.pc"
+    printf 'prefix=%s\n' "$prefix" | sed 's/ /\\ /g' | cat - "$build/pcr.pc.in" >"$build/pcr.pc"
     put "$build/pcr.pc" lib/pkgconfig/pcr.pc
 else
     echo "nvcc was not found, so libpcr and the GPU kernels are not installed." >&2

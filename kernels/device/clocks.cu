@@ -42,7 +42,7 @@ const char *read_clocks(device_clocks *clocks) {
     unsigned long long active = 0;
     if (!handle || !nvml("nvmlDeviceGetClockInfo", handle, sm_clock, &clocks->sm_mhz) ||
         !nvml("nvmlDeviceGetClockInfo", handle, memory_clock, &clocks->memory_mhz) ||
-        !nvml("nvmlDeviceGetCurrentClocksThrottleReasons", handle, &active))
+        !nvml("nvmlDeviceGetCurrentClocksEventReasons", handle, &active))
         return "NVML does not report this card's clocks";
     for (const auto &reason : reasons) {
         const size_t used = strlen(clocks->throttling);

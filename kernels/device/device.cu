@@ -9,8 +9,14 @@ device_card card;
 
 const char *describe_error(cudaError_t error, const char *call, const char *file, int line) {
     static char message[512];
-    (void)snprintf(message, sizeof message, "%s (%s:%d: %s)", cudaGetErrorString(error), file, line,
-                   call);
+    // The usual result of building on a cluster's login node, which has no card to ask.
+    if (error == cudaErrorNoKernelImageForDevice)
+        (void)snprintf(message, sizeof message,
+                       "this build has no kernels for the %s; build again with make ARCH=sm_%d",
+                       card.name, card.compute_capability);
+    else
+        (void)snprintf(message, sizeof message, "%s (%s:%d: %s)", cudaGetErrorString(error), file,
+                       line, call);
     // Otherwise the next solver would find this error and take it for its own.
     cudaGetLastError();
     return message;

@@ -123,12 +123,8 @@ const char *pcrbench_refusal(const pcrbench_job *job) {
     if (job->row_stride != 1 && (job->shared_matrix || job->row_stride != job->batch))
         return "cuSPARSE needs interleaved systems unpadded, each with its own matrix";
     if (pivoting && routine_for(*job) == Routine::strided)
-        return "cuSPARSE pivots only for one matrix, or for interleaved systems"; // With n = 3,
-                                                                                  // that routine of
-                                                                                  // CUDA 13.0
-                                                                                  // writes a fourth
-                                                                                  // row, past the
-                                                                                  // end of x.
+        return "cuSPARSE pivots only for one matrix, or for interleaved systems";
+    // With n = 3, this routine of CUDA 13.0 writes a fourth row, past the end of x.
     if (pivoting && routine_for(*job) == Routine::interleaved && job->n < 4)
         return "cuSPARSE needs n of at least 4 to pivot interleaved systems";
     size_t bytes = 0;

@@ -45,6 +45,18 @@ if [[ -e $prefix/lib/libpcr.a ]]; then
         "$prefix/share/pcrbench/my_kernel.cu"
 fi
 
+if [[ -e $prefix/lib/libpcr.a ]] && nvidia-smi -L >/dev/null 2>&1; then
+    for program in shared static; do contains "$(./$program)" "1 2 3 4 solved"; done
+    contains "$(./columns)" "1.0000000 2.0000000 3.0000000 4.0000000"
+    contains "$(pcrbench advise --input uneven.csv --tol 1e-5 --require user-fastmath \
+        --kernel "$prefix/share/pcrbench/my_kernel.cu")" user-fastmath
+    contains "$(pcrbench explain --input uneven.csv --variant pcr-fastmath)" rounding
+    contains "$("$work/bundle/pcrbench" solve --input uneven.csv --variant accurate)" 0,4,5
+    echo "the examples, a kernel of one's own and the bundle work on the GPU"
+else
+    echo "skipped, for want of a GPU: running the examples, and judging a kernel of one's own"
+fi
+
 make -C "$top" uninstall PREFIX="$prefix"
 left=$(find "$prefix" -not -type d)
 [[ -z $left ]] || { echo "uninstall left: $left" >&2 && exit 1; }
