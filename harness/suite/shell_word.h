@@ -1,4 +1,5 @@
-/* Text that a shell reads back as one word, whatever is in it. */
+/* One line of printable UTF-8, which no later stage rewrites, and which a POSIX shell reads back as
+ * one word of the very bytes given. */
 #ifndef HARNESS_SUITE_SHELL_WORD_H
 #define HARNESS_SUITE_SHELL_WORD_H
 

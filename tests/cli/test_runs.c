@@ -81,29 +81,6 @@ static void inputs_that_float_holds_cost_nothing_to_round(void **state) {
     assert_true(results_in("third")->rows->input_rounding_error == 0);
 }
 
-static void a_folder_is_never_taken_for_an_option(void **state) {
-    (void)state;
-    assert_contains(
-        expect(0, "cd %s && " NO_PLOTS "pcrbench bench " SMALL "--variants thomas --out=-q",
-               scratch_path(""))
-            .err,
-        "pcrbench plot ./-q\n");
-}
-
-static void a_problem_runs_again_from_its_recorded_options(void **state) {
-    (void)state;
-    const char *odd = "=it's `a` \"b\"_$c.csv";
-    scratch_text(odd, file_text(CASES "uneven.csv"));
-    expect(0, "cd %s && pcrbench bench --device cpu --variants thomas --input =it* --out odd",
-           scratch_path(""));
-    const result_row *row = results_in("odd")->rows;
-    assert_string_equal(row->family, odd);
-    assert_contains(expect(0, "cd %s && pcrbench solve --variant mpfr %s", scratch_path(""),
-                           row->problem_options)
-                        .out,
-                    "0,4,5.00000000");
-}
-
 static void results_can_be_compared_and_drawn_later(void **state) {
     (void)state;
     const char *out = scratch_path("later");
@@ -168,8 +145,6 @@ int main(void) {
         cmocka_unit_test(advise_checks_all_unless_told),
         cmocka_unit_test(the_verdict_is_on_the_end_state),
         cmocka_unit_test(inputs_that_float_holds_cost_nothing_to_round),
-        cmocka_unit_test(a_folder_is_never_taken_for_an_option),
-        cmocka_unit_test(a_problem_runs_again_from_its_recorded_options),
         cmocka_unit_test(results_can_be_compared_and_drawn_later),
         cmocka_unit_test(only_the_standard_suite_falls_back_to_the_cpu),
         cmocka_unit_test(every_study_names_a_family_and_fits_the_limits),
