@@ -1,12 +1,12 @@
 #include "harness/cli/command.h"
 #include "harness/host_memory.h"
+#include "harness/interrupt.h"
 #include "harness/solver/trial.h"
 #include "pcr.h"
 
 #include <argp.h>
 #include <errno.h>
 #include <omp.h>
-#include <signal.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -78,8 +78,7 @@ int main(int argc, char **argv) {
     if (argc == 2 && strcmp(argv[1], TRIAL_COMMAND) == 0)
         return trial_serve();
     argp_err_exit_status = EXIT_BAD_INPUT;
-    /* A write past a file-size limit then fails like one to a full disk. */
-    signal(SIGXFSZ, SIG_IGN);
+    interrupt_watch(NULL);
     (void)atexit(check_standard_output);
     fit_threads_to_address_space();
 

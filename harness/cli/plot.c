@@ -1,5 +1,4 @@
 #include "harness/cli/command.h"
-#include "harness/cli/interrupt.h"
 #include "harness/cli/values.h"
 #include "harness/report/report.h"
 
@@ -36,11 +35,8 @@ bool command_plot(int argc, char **argv, failure *why) {
     const char *plots = o.plots ? o.plots : o.folder;
     results r;
     results_init(&r);
-    interrupt_watch(NULL);
-    interrupt_defer();
     bool ok = results_load(&r, o.folder, why) && report_prepare_folder(plots, why) &&
               report_draw_plots(&r, plots, why);
-    interrupt_allow();
     if (ok)
         say("the plots are in %s", plots);
     results_clear(&r);

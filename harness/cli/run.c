@@ -2,7 +2,7 @@
 
 #include "commit.h"
 #include "harness/cli/command.h"
-#include "harness/cli/interrupt.h"
+#include "harness/interrupt.h"
 #include "harness/measure/machine.h"
 #include "harness/report/report.h"
 #include "harness/suite/shell_word.h"
@@ -102,18 +102,19 @@ static void say_how_to_draw(const char *folder, const failure *why) {
     fputc('\n', stderr);
 }
 
+/* Interrupted among the plots, it still says that they are older than the results. */
 bool run_save(const run *r, failure *why) {
     const char *out = r->options->out, *plots = r->options->plots ? r->options->plots : out;
     failure of_plots;
     interrupt_defer();
     bool written = !out || report_write_folder(&r->results, out, why);
+    bool undrawn = written && plots && !report_draw_plots(&r->results, plots, &of_plots);
     if (written && out)
         say("the results are in %s", out);
-    if (written && plots && !report_draw_plots(&r->results, plots, &of_plots)) {
+    if (undrawn)
         say_how_to_draw(out, &of_plots);
-        written = report_lacks_gnuplot(&of_plots) ||
-                  fail(why, of_plots.status, "the plots in %s are not all up to date", plots);
-    }
     interrupt_allow();
+    if (undrawn && !report_lacks_gnuplot(&of_plots))
+        return fail(why, of_plots.status, "the plots in %s are not all up to date", plots);
     return written;
 }

@@ -1,42 +1,15 @@
 #include "harness/report/replace.h"
 
+#include "harness/interrupt.h"
 #include "harness/results/results.h"
 #include "harness/results/text.h"
 
 #include <errno.h>
 #include <fcntl.h>
-#include <signal.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
-
-/* A handler, not a mask, since any thread may get the signal. SIGXFSZ becomes a failed write. */
-static const int held_signals[] = {SIGINT, SIGTERM, SIGHUP, SIGQUIT, SIGXFSZ};
-enum { HELD_COUNT = sizeof held_signals / sizeof *held_signals };
-static volatile sig_atomic_t pending_signal;
-
-static void hold_signal(int number) {
-    if (number != SIGXFSZ)
-        pending_signal = number;
-}
-
-static void hold_signals(struct sigaction *earlier) {
-    pending_signal = 0;
-    for (size_t i = 0; i < HELD_COUNT; i++) {
-        sigaction(held_signals[i], NULL, &earlier[i]);
-        if (earlier[i].sa_handler != SIG_IGN)
-            sigaction(held_signals[i],
-                      &(struct sigaction){.sa_handler = hold_signal, .sa_flags = SA_RESTART}, NULL);
-    }
-}
-
-static void release_signals(const struct sigaction *earlier) {
-    for (size_t i = 0; i < HELD_COUNT; i++)
-        sigaction(held_signals[i], &earlier[i], NULL);
-    if (pending_signal)
-        (void)raise(pending_signal);
-}
 
 /* Sets errno on failure. */
 static bool write_durably(const char *path, const file_content *content) {
@@ -80,14 +53,13 @@ static bool stage(const char *folder, const file_content *files, size_t count, s
         results_set_text(&paths[i].final, "%s/%s", folder, files[i].name);
         results_set_text(&paths[i].temporary, "%s/.%s.%d", folder, files[i].name, getpid());
     }
-    struct sigaction earlier[HELD_COUNT];
-    hold_signals(earlier);
+    interrupt_defer();
     bool ok = true;
     for (size_t i = 0; ok && i < count; i++)
         if (!could_replace(paths[i].final) || !write_durably(paths[i].temporary, &files[i]))
             ok = fail(why, EXIT_BAD_INPUT, "cannot write %s: %s", paths[i].final, strerror(errno));
-    if (ok && pending_signal)
-        ok = fail(why, EXIT_BAD_INPUT, "interrupted; %s is as it was", folder);
+    if (ok && interrupt_is_pending())
+        ok = fail(why, EXIT_BAD_INPUT, "interrupted");
     for (size_t i = 0; i < count; i++) {
         if (ok && goal == PUT_IN_PLACE && rename(paths[i].temporary, paths[i].final) != 0)
             ok = fail(why, EXIT_BAD_INPUT, "cannot write %s: %s", paths[i].final, strerror(errno));
@@ -97,7 +69,7 @@ static bool stage(const char *folder, const file_content *files, size_t count, s
     }
     sync_folder(folder);
     free(paths);
-    release_signals(earlier);
+    interrupt_allow();
     return ok;
 }
 

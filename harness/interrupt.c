@@ -1,13 +1,11 @@
-#include "harness/cli/interrupt.h"
+#include "harness/interrupt.h"
 
 #include <signal.h>
 #include <stdatomic.h>
-#include <stdbool.h>
 #include <stddef.h>
 
 /* A signal mask would not do: any of OpenMP's or CUDA's threads may take the signal. */
-static atomic_bool deferring;
-static atomic_int pending;
+static atomic_int deferrals, pending;
 static void (*tidy_up)(void);
 
 static void end_by(int number) {
@@ -19,13 +17,14 @@ static void end_by(int number) {
 
 static void on_signal(int number) {
     pending = number;
-    if (!deferring)
+    if (deferrals == 0)
         end_by(number);
 }
 
 void interrupt_watch(void (*tidy)(void)) {
-    static const int signals[] = {SIGINT, SIGTERM, SIGHUP, SIGPIPE};
+    static const int signals[] = {SIGINT, SIGTERM, SIGHUP, SIGQUIT, SIGPIPE};
     tidy_up = tidy;
+    signal(SIGXFSZ, SIG_IGN);
     for (size_t i = 0; i < sizeof signals / sizeof *signals; i++) {
         struct sigaction before, action = {.sa_handler = on_signal, .sa_flags = SA_RESTART};
         /* nohup leaves a signal ignored, and so it stays. */
@@ -35,11 +34,15 @@ void interrupt_watch(void (*tidy)(void)) {
 }
 
 void interrupt_defer(void) {
-    deferring = true;
+    deferrals++;
+    interrupt_watch(tidy_up);
 }
 
 void interrupt_allow(void) {
-    deferring = false;
-    if (pending)
+    if (--deferrals == 0 && pending)
         end_by(pending);
+}
+
+bool interrupt_is_pending(void) {
+    return pending != 0;
 }
