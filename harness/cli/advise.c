@@ -21,26 +21,22 @@ static error_t parse(int key, char *text, struct argp_state *state) {
 static const struct argp_option own_options[] = {
     {"require", KEY_REQUIRE, "VARIANT", 0, "exit 1 unless this variant is safe: a gate for CI", 4},
     {0}};
-static const struct argp_child children[] = {{.argp = &run_options_parser}, {0}};
 static const struct argp parser = {
     .options = own_options,
     .parser = parse,
-    .children = children,
+    .children = run_options_parser,
     .doc = "Says which variants are safe at a tolerance, and which flags to build with.\v"
            "The precision is f32 unless --precision or a binary file says otherwise. MPFR checks "
            "every system; with --steps, a sample. Exits 1 if the tolerance is missed.\n\n"
            "  pcrbench advise --input systems.csv --tol 1e-5 --require pcr-fastmath"};
 
-static bool plan(run *r, run_options *o, failure *why) {
+static bool plan(run *r, const run_options *o, failure *why) {
     problem_defaults defaults = {.precision = PRECISION_F32,
                                  .with_input_rounding = true,
                                  .sample = o->problem.steps > 1 ? 0 : TASK_CHECK_ALL};
     if (o->problem.device != DEVICE_CPU)
         defaults.timing = run_options_timing(o);
-    if (!problem_options_add_tasks(&r->tasks, &o->problem, &defaults, why))
-        return false;
-    r->where = problem_options_open_device(&r->gpu, &o->problem, true, why);
-    return r->where != NULL;
+    return run_plan_problem(r, &defaults, true, why);
 }
 
 static bool answer(const results *r, const char *required, failure *why) {
@@ -58,7 +54,6 @@ bool command_advise(int argc, char **argv, failure *why) {
 
     bool ok = run_choose_variants(&r, why) && plan(&r, &o, why) && run_measure(&r, why);
     if (ok) {
-        /* Saved first, since a closed pipe on stdout ends the program. */
         ok = run_save(&r, why);
         verdict_print(stdout, &r.results);
         ok = ok && answer(&r.results, o.required, why);

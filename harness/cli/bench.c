@@ -16,6 +16,13 @@ typedef struct {
     char folder[256];
 } bench_options;
 
+static const suite *parse_suite(const char *text, const struct argp_state *state) {
+    const suite *found = suite_find(text);
+    if (!found)
+        argp_error(state, "there is no suite '%s'; `pcrbench list' shows them", text);
+    return found;
+}
+
 static void check(const bench_options *o, const struct argp_state *state) {
     const problem_options *p = &o->run.problem;
     if (o->suite && p->shape_option)
@@ -30,25 +37,22 @@ static error_t parse(int key, char *text, struct argp_state *state) {
     bench_options *o = state->input;
     if (key == ARGP_KEY_INIT)
         state->child_inputs[0] = &o->run;
+    else if (key == KEY_SUITE)
+        o->suite = parse_suite(text, state);
     else if (key == ARGP_KEY_END)
         check(o, state);
-    else if (key != KEY_SUITE)
-        return ARGP_ERR_UNKNOWN;
     else
-        o->suite = suite_find(text);
-    if (key == KEY_SUITE && !o->suite)
-        argp_error(state, "there is no suite '%s'; `pcrbench list' shows them", text);
+        return ARGP_ERR_UNKNOWN;
     return 0;
 }
 
 static const struct argp_option own_options[] = {
     {"suite", KEY_SUITE, "NAME", 0, "in place of a problem: standard, shapes or workloads", 4},
     {0}};
-static const struct argp_child children[] = {{.argp = &run_options_parser}, {0}};
 static const struct argp parser = {
     .options = own_options,
     .parser = parse,
-    .children = children,
+    .children = run_options_parser,
     .doc =
         "Times each variant, and measures its error against MPFR.\v"
         "A family runs in both precisions and a text file in f32, unless --precision says which. "
@@ -97,22 +101,18 @@ static bool plan_suite(run *r, bench_options *o, failure *why) {
     if (!o->run.out)
         choose_suite_folder(o, r->where);
     results_set_text(&r->results.suite, "%s", o->suite->name);
-    /* Each problem reuses the last one's pages: faulting in new ones takes longer than the solves.
-     */
+    /* Each problem reuses the last one's pages: faulting in new ones outlasts the solves. */
     mallopt(M_MMAP_MAX, 0);
     mallopt(M_TRIM_THRESHOLD, -1);
     return task_list_check_host(&r->tasks, why);
 }
 
-static bool plan_problem(run *r, run_options *o, failure *why) {
+static bool plan_problem(run *r, const run_options *o, failure *why) {
     problem_defaults defaults = {.precision = PRECISION_F32,
                                  .both_precisions = true,
                                  .with_input_rounding = true,
                                  .timing = run_options_timing(o)};
-    if (!problem_options_add_tasks(&r->tasks, &o->problem, &defaults, why))
-        return false;
-    r->where = problem_options_open_device(&r->gpu, &o->problem, lineup_needs_gpu(&r->lineup), why);
-    return r->where != NULL;
+    return run_plan_problem(r, &defaults, lineup_needs_gpu(&r->lineup), why);
 }
 
 bool command_bench(int argc, char **argv, failure *why) {
@@ -127,7 +127,6 @@ bool command_bench(int argc, char **argv, failure *why) {
               (o.suite ? plan_suite(&r, &o, why) : plan_problem(&r, &o.run, why)) &&
               run_measure(&r, why);
     if (ok) {
-        /* Saved first, since a closed pipe on stdout ends the program. */
         ok = run_save(&r, why);
         report_print_tables(stdout, &r.results);
         if (run_options_ask_for_verdict(&o.run))

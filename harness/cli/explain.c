@@ -71,11 +71,10 @@ static const struct argp_option own_options[] = {
     {"out", KEY_OUT, "DIR", 0, "write the picture and the CSV files here (default: a new folder, explain-1, explain-2, ...)", 0},
     {0}};
 // clang-format on
-static const struct argp_child children[] = {{.argp = &problem_options_parser}, {0}};
 static const struct argp parser = {
     .options = own_options,
     .parser = parse,
-    .children = children,
+    .children = problem_options_parser,
     .doc = "Traces every PCR step of a variant and of its precise build, sets them beside the same "
            "steps in MPFR, and says where and why digits are lost.\v"
            "The precision is f32 unless --precision or a binary file says otherwise.\n\n"

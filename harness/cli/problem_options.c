@@ -136,4 +136,5 @@ static error_t parse(int key, char *text, struct argp_state *state) {
     return 0;
 }
 
-const struct argp problem_options_parser = {.options = options, .parser = parse};
+static const struct argp parser = {.options = options, .parser = parse};
+const struct argp_child problem_options_parser[] = {{.argp = &parser}, {0}};

@@ -24,8 +24,8 @@ typedef struct {
     device_choice device;
 } problem_options;
 
-/* A child parser. Its input is a problem_options that starts as zeros. */
-extern const struct argp problem_options_parser;
+/* A command's only child parser. Its input is a problem_options that starts as zeros. */
+extern const struct argp_child problem_options_parser[];
 
 /* What a command does where the options are silent. */
 typedef struct {

@@ -31,7 +31,7 @@ static void record_command(results *r, int argc, char **argv) {
     (void)fclose(out);
 }
 
-void run_init(run *r, const run_options *options, int argc, char **argv) {
+void run_init(run *r, run_options *options, int argc, char **argv) {
     *r = (run){.options = options, .started = wall_clock_seconds()};
     results_init(&r->results);
     record_command(&r->results, argc, argv);
@@ -50,6 +50,14 @@ bool run_choose_variants(run *r, failure *why) {
     lineup_request request = {o->variants, o->required, o->kernel ? &kernel : NULL,
                               run_options_ask_for_verdict(o)};
     return lineup_choose(&r->lineup, &request, why);
+}
+
+bool run_plan_problem(run *r, const problem_defaults *defaults, bool needs_gpu, failure *why) {
+    problem_options *o = &r->options->problem;
+    if (!problem_options_add_tasks(&r->tasks, o, defaults, why))
+        return false;
+    r->where = problem_options_open_device(&r->gpu, o, needs_gpu, why);
+    return r->where != NULL;
 }
 
 static bool build_kernel(const run *r, failure *why) {

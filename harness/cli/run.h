@@ -14,14 +14,13 @@ typedef struct {
     int64_t solves;
 } run_options;
 
-/* A child parser. Its input is a run_options that starts as zeros. */
-extern const struct argp run_options_parser;
+/* A command's only child parser. Its input is a run_options that starts as zeros. */
+extern const struct argp_child run_options_parser[];
 bool run_options_ask_for_verdict(const run_options *o);
 timing_plan run_options_timing(const run_options *o);
 
-/* The command fills in the tasks and the device between run_init and run_measure. */
 typedef struct {
-    const run_options *options;
+    run_options *options;
     lineup lineup;
     task_list tasks;
     device gpu;
@@ -31,13 +30,16 @@ typedef struct {
 } run;
 
 /* Takes the command's arguments before they are parsed. A program has one run at a time. */
-void run_init(run *r, const run_options *options, int argc, char **argv);
+void run_init(run *r, run_options *options, int argc, char **argv);
 void run_clear(run *r);
 
 bool run_choose_variants(run *r, failure *why);
+/* Fills in the tasks and the device, for the problem that the options name. */
+bool run_plan_problem(run *r, const problem_defaults *defaults, bool needs_gpu, failure *why);
 /* Measures the tasks, and assigns verdicts if there is a tolerance. */
 bool run_measure(run *r, failure *why);
-/* Writes --out and draws --plots, where they were given. */
+/* Writes --out and draws --plots, where they were given. Call it before printing, since a closed
+ * pipe on stdout ends the program. */
 bool run_save(const run *r, failure *why);
 
 #endif

@@ -40,8 +40,9 @@ static error_t parse(int key, char *text, struct argp_state *state) {
 }
 // clang-format on
 
-static const struct argp_child children[] = {{.argp = &problem_options_parser}, {0}};
-const struct argp run_options_parser = {.options = options, .parser = parse, .children = children};
+static const struct argp parser = {
+    .options = options, .parser = parse, .children = problem_options_parser};
+const struct argp_child run_options_parser[] = {{.argp = &parser}, {0}};
 
 bool run_options_ask_for_verdict(const run_options *o) {
     return !isnan(o->tolerance) || !isnan(o->absolute_tolerance);

@@ -31,11 +31,10 @@ static error_t parse(int key, char *text, struct argp_state *state) {
 
 static const struct argp_option own_options[] = {
     {"variant", KEY_VARIANT, "NAME", 0, "the solver; mpfr and gsl need no GPU", 0}, {0}};
-static const struct argp_child children[] = {{.argp = &problem_options_parser}, {0}};
 static const struct argp parser = {
     .options = own_options,
     .parser = parse,
-    .children = children,
+    .children = problem_options_parser,
     .doc = "Prints one variant's solution as CSV: system,row,x.\v"
            "The precision is f64 unless --precision or a binary file says otherwise. MPFR checks "
            "every system. Exits 1 if one is singular, or its answer is wrong or not finite.\n\n"
