@@ -4,8 +4,7 @@
 
 #include "harness/failure.h"
 
-/* argv[0] is "pcrbench NAME". On false, main prints the message, if any, and exits with its status.
- */
+/* argv[0] is "pcrbench NAME". On false, main prints any message, and exits with its status. */
 #define COMMAND(name, summary) bool command_##name(int argc, char **argv, failure *why);
 #include "harness/cli/commands.def"
 #undef COMMAND

@@ -23,8 +23,7 @@ typedef struct {
 bool lineup_choose(lineup *l, const lineup_request *request, failure *why);
 bool lineup_needs_gpu(const lineup *l);
 
-/* Fills up to LINEUP_MAX solvers. On the CPU, variants that need a GPU are left out unless named.
- */
+/* Fills up to LINEUP_MAX solvers. On the CPU, those that need a GPU are left out unless named. */
 bool lineup_load(solver *solvers, size_t *count, const lineup *l, const device *where,
                  failure *why);
 

@@ -1,4 +1,5 @@
 #include "harness/cli/command.h"
+#include "harness/measure/measure.h"
 #include "harness/wall_clock.h"
 
 #include <stdarg.h>
@@ -19,7 +20,7 @@ void say_progress(const char *activity, const char *subject) {
     static double start, last;
     static char problem[512];
     double now = wall_clock_seconds();
-    bool new_problem = strcmp(activity, "problem") == 0;
+    bool new_problem = strcmp(activity, MEASURE_NEW_PROBLEM) == 0;
     if (new_problem)
         (void)snprintf(problem, sizeof problem, "%s", subject);
     if (start == 0)

@@ -16,12 +16,15 @@ typedef struct {
     double parameter;
 } measure_plan;
 
+#define MEASURE_NEW_PROBLEM "problem"
+
 /* What lasts from one problem to the next. */
 typedef struct {
     results *results;
     const solver *solvers;
     size_t solver_count;
-    void (*progress)(const char *activity, const char *subject); /* may be NULL */
+    /* May be NULL. The activity MEASURE_NEW_PROBLEM names the problem that the next ones are of. */
+    void (*progress)(const char *activity, const char *subject);
     clock_record clocks;
     int64_t problems_measured;
 } measurement;
