@@ -36,6 +36,11 @@ static subject_choice parse_choice(const char *text, const struct argp_state *st
     return (subject_choice){value_count(state, "--system", text, 0, LIMIT_ROWS), NULL};
 }
 
+/* Otherwise the one system is all that MPFR and the device get. */
+static bool searches_the_batch(const explain_options *o) {
+    return o->choice.place < 0 && !o->choice.label;
+}
+
 static void check(const explain_options *o, const struct argp_state *state) {
     if (!o->variant)
         argp_error(state, "name the build with --variant: %s", textbook_names().text);
@@ -135,7 +140,8 @@ static bool explain_tasks(task_list *list, const explain_options *o, const devic
     }
     subject s = {0};
     explanation e = {0};
-    bool ok = (!o->out || replace_prepare_folder(o->out, why)) &&
+    bool ok = (!searches_the_batch(o) || task_list_check_device(list, where, why)) &&
+              (!o->out || replace_prepare_folder(o->out, why)) &&
               subject_choose(&s, list, o->choice, &solvers[BUILD_VARIANT], why) &&
               explanation_init(&e, &s, solvers, count, why) && show(&e, o->out, why);
     explanation_clear(&e);
@@ -146,8 +152,9 @@ static bool explain_tasks(task_list *list, const explain_options *o, const devic
 bool command_explain(int argc, char **argv, failure *why) {
     explain_options o = {.choice.place = -1};
     argp_parse(&parser, argc, argv, 0, NULL, &o);
+    bool checks_all = searches_the_batch(&o) && o.problem.steps == 1;
     const problem_defaults defaults = {.precision = PRECISION_F32,
-                                       .sample = o.problem.steps > 1 ? 0 : TASK_CHECK_ALL};
+                                       .sample = checks_all ? TASK_CHECK_ALL : 0};
     task_list list = {0};
     device gpu;
     const device *where = problem_options_add_tasks(&list, &o.problem, &defaults, why)

@@ -31,7 +31,7 @@ extern const struct argp_child problem_options_parser[];
 typedef struct {
     precision precision;
     bool both_precisions; /* for a family */
-    bool with_input_rounding;
+    bool with_input_rounding, first_step_only;
     int64_t sample;
     timing_plan timing;
 } problem_defaults;

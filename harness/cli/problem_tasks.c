@@ -14,6 +14,7 @@ static task task_from(const problem_options *o, const problem_defaults *defaults
                     .steps = o->steps,
                     .parameter = o->parameter},
         .plan = {.order = o->order, .shared_matrix = o->shared_matrix, .timing = defaults->timing},
+        .first_step_only = defaults->first_step_only,
         .sample = o->sample ? o->sample : defaults->sample};
 }
 

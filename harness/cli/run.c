@@ -110,7 +110,7 @@ static void say_how_to_draw(const char *folder, const failure *why) {
     fputc('\n', stderr);
 }
 
-/* Interrupted among the plots, it still says that they are older than the results. */
+/* Interrupted among the plots, it still says that they were not drawn. */
 bool run_save(const run *r, failure *why) {
     const char *out = r->options->out, *plots = r->options->plots ? r->options->plots : out;
     failure of_plots;

@@ -42,11 +42,9 @@ static const struct argp parser = {
 
 static bool solve_task(solution *s, task *t, const solve_options *o, const solver *with,
                        failure *why) {
-    if (!task_load(t, why))
-        return false;
     if (!with)
-        return solution_by_reference(s, &t->problem, o->problem.steps, why);
-    return truth_init(&t->truth, &t->problem, t->sample, 1, t->request.seed, why) &&
+        return task_load(t, why) && solution_by_reference(s, &t->problem, o->problem.steps, why);
+    return task_prepare(t, with->device, why) &&
            solution_by_solver(s, &t->truth, with, t->plan.order, t->plan.shared_matrix,
                               o->problem.steps, why);
 }
@@ -155,9 +153,13 @@ static bool solve_on_device(task_list *list, const solve_options *o, failure *wh
 }
 
 bool command_solve(int argc, char **argv, failure *why) {
-    static const problem_defaults defaults = {.precision = PRECISION_F64, .sample = TASK_CHECK_ALL};
     solve_options o = {0};
     argp_parse(&parser, argc, argv, 0, NULL, &o);
+    /* MPFR's own answer is not checked, so no room is needed for that. */
+    const problem_defaults defaults = {.precision = PRECISION_F64,
+                                       .first_step_only = true,
+                                       .sample =
+                                           o.variant->kind == VARIANT_MPFR ? 0 : TASK_CHECK_ALL};
     task_list list = {0};
     bool ok = problem_options_add_tasks(&list, &o.problem, &defaults, why) &&
               solve_on_device(&list, &o, why);

@@ -25,6 +25,11 @@ void inspection_clear(inspection *in) {
     *in = (inspection){0};
 }
 
+double inspection_bytes(int64_t batch, int64_t sample) {
+    return (double)batch * (sizeof(int32_t) + sizeof(system_report)) +
+           fmin((double)sample, (double)batch) * sizeof(reference_error);
+}
+
 finding finding_of_outcome(reference_outcome outcome) {
     return outcome == REFERENCE_SOLVED       ? FINDING_SOLVED
            : outcome == REFERENCE_SINGULAR   ? FINDING_SINGULAR
@@ -46,9 +51,8 @@ static const void *solution_of(const inspection *in, const problem *p, int64_t s
 
 static bool inputs_are_finite(const problem *p, int64_t system) {
     for (int array = 0; array < ARRAY_COUNT; array++) {
-        int64_t first = array == ARRAY_A && !p->periodic,
-                end = p->n - (array == ARRAY_C && !p->periodic);
-        for (int64_t i = first; i < end; i++)
+        row_span rows = truth_rows_that_count(p, array);
+        for (int64_t i = rows.first; i < rows.end; i++)
             if (!isfinite(element_get(p->arrays[array], p->precision, system * p->n + i)))
                 return false;
     }

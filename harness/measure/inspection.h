@@ -35,6 +35,8 @@ typedef struct {
 /* One inspection serves each solver in turn. Clear it even on failure. */
 bool inspection_init(inspection *in, const problem *p, failure *why);
 void inspection_clear(inspection *in);
+/* The least that one holds beside x. */
+double inspection_bytes(int64_t batch, int64_t sample);
 
 /* Solves once, and checks every system's residual. Those that look wrong join the truth, up to a
  * limit, so that a singular system is not held against the solver. Fails as stage_solve does. */

@@ -40,18 +40,15 @@ bool solution_by_solver(solution *s, truth *t, const solver *with, layout order,
 
 /* Returns false if memory ran out. */
 static bool solve_exactly(inspection *in, const problem *p, int64_t system, int64_t steps) {
-    reference_system rows = truth_system(p, system);
     reference_solution exact = {0};
-    if (steps == 1)
-        reference_solve(&exact, &rows, false);
-    else
-        reference_march(&exact, &rows, p->step_rule == STEP_CRANK_NICOLSON, &steps, 1);
+    truth_solve_alone(&exact, p, system, steps);
     reference_outcome outcome = exact.outcome;
     in->systems[system] = (system_report){.finding = finding_of_outcome(outcome)};
     in->flags[system] = 0;
     for (int64_t i = 0; i < p->n; i++) {
-        double x =
-            outcome == REFERENCE_SOLVED ? reference_rounded(&exact, i, rows.element_size) : NAN;
+        double x = outcome == REFERENCE_SOLVED
+                       ? reference_rounded(&exact, i, precision_size(p->precision))
+                       : NAN;
         element_set(in->x, p->precision, system * p->n + i, x);
         if (isinf(x))
             in->systems[system].finding = FINDING_NOT_FINITE;

@@ -123,9 +123,8 @@ static void find_input_range(problem_summary *summary, const problem *p) {
 #pragma omp parallel for collapse(2) reduction(max : largest) reduction(min : smallest)
     for (int array = 0; array < ARRAY_COUNT; array++)
         for (int64_t system = 0; system < p->batch; system++) {
-            int64_t first = array == ARRAY_A && !p->periodic;
-            int64_t end = p->n - (array == ARRAY_C && !p->periodic);
-            for (int64_t i = first; i < end; i++) {
+            row_span rows = truth_rows_that_count(p, array);
+            for (int64_t i = rows.first; i < rows.end; i++) {
                 double size = fabs(element_get(p->arrays[array], p->precision, system * p->n + i));
                 if (array == ARRAY_B && size > largest && size < INFINITY)
                     largest = size;

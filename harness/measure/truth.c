@@ -11,11 +11,22 @@ reference_system truth_system(const problem *p, int64_t system) {
     return (reference_system){p->n, size, p->periodic, a + first, b + first, c + first, d + first};
 }
 
-static reference_system unrounded_system(const problem *p, int64_t system) {
-    problem in_double = {.n = p->n, .precision = PRECISION_F64, .periodic = p->periodic};
+void truth_solve_alone(reference_solution *end_state, const problem *p, int64_t system,
+                       int64_t steps) {
+    reference_system rows = truth_system(p, system);
+    if (steps == 1)
+        reference_solve(end_state, &rows, false);
+    else
+        reference_march(end_state, &rows, p->step_rule == STEP_CRANK_NICOLSON, &steps, 1);
+}
+
+/* Borrows the arrays of `p`. */
+static problem before_rounding(const problem *p) {
+    problem in_double = {
+        .n = p->n, .precision = PRECISION_F64, .periodic = p->periodic, .step_rule = p->step_rule};
     for (int array = 0; array < ARRAY_COUNT; array++)
         in_double.arrays[array] = p->unrounded[array];
-    return truth_system(&in_double, system);
+    return in_double;
 }
 
 int64_t truth_steps(const truth *t) {
@@ -54,18 +65,14 @@ static double input_rounding_error(const truth *t, const truth_entry *entry) {
     const reference_solution *rounded = truth_end_state(t, entry);
     if (!t->problem->unrounded[ARRAY_A] || rounded->outcome != REFERENCE_SOLVED)
         return NAN;
-    reference_system system = unrounded_system(t->problem, entry->system);
+    const problem unrounded = before_rounding(t->problem);
     reference_solution exact = {0};
-    int64_t steps = truth_steps(t);
-    if (steps == 1)
-        reference_solve(&exact, &system, false);
-    else
-        reference_march(&exact, &system, t->problem->step_rule == STEP_CRANK_NICOLSON, &steps, 1);
+    truth_solve_alone(&exact, &unrounded, entry->system, truth_steps(t));
     double error = NAN;
     if (exact.outcome == REFERENCE_SOLVED) {
         /* Equal doubles leave only their own rounding, which the inputs did not cause. */
         reference_error moved = reference_compare(&exact, rounded->high, sizeof(double));
-        error = moved.correctly_rounded == system.n ? 0 : moved.forward;
+        error = moved.correctly_rounded == unrounded.n ? 0 : moved.forward;
     }
     reference_solution_clear(&exact);
     return error;
@@ -115,6 +122,14 @@ bool truth_init(truth *t, const problem *p, int64_t sample, int64_t steps, uint6
         t->entry_of[system] = -1;
     choose_sample(t, seed);
     return solve_entries(t, t->sample_size, why);
+}
+
+double truth_bytes(int64_t n, int64_t batch, int64_t sample, int64_t steps) {
+    truth t = {0};
+    choose_checkpoints(&t, steps);
+    double solutions = 1 + (steps > 1 ? (double)t.checkpoint_count : 0);
+    double entry = sizeof *t.entries + solutions * (double)n * 2 * sizeof(double);
+    return fmin((double)sample, (double)batch) * entry + (double)batch * sizeof *t.entry_of;
 }
 
 bool truth_add(truth *t, const int64_t *systems, int64_t count, failure *why) {

@@ -9,6 +9,15 @@
 enum { TRUTH_MAX_CHECKPOINTS = 24 };
 #define TRUTH_LONGEST_WITH_CONDITION (INT64_C(1) << 20)
 
+/* The rows of an array that reach the solution: not a[0] and c[n-1], unless it is periodic. */
+typedef struct {
+    int64_t first, end;
+} row_span;
+
+static inline row_span truth_rows_that_count(const problem *p, int array) {
+    return (row_span){array == ARRAY_A && !p->periodic, p->n - (array == ARRAY_C && !p->periodic)};
+}
+
 typedef struct {
     int64_t system;
     reference_solution first;    /* of one solve */
@@ -31,6 +40,9 @@ bool truth_init(truth *t, const problem *p, int64_t sample, int64_t steps, uint6
                 failure *why);
 void truth_clear(truth *t);
 
+/* The least that such a truth holds. It has no MPFR number: those last for one system's solve. */
+double truth_bytes(int64_t n, int64_t batch, int64_t sample, int64_t steps);
+
 /* Adds systems that have no entry yet, for their first solve only. */
 bool truth_add(truth *t, const int64_t *systems, int64_t count, failure *why);
 
@@ -38,5 +50,8 @@ int64_t truth_steps(const truth *t);
 /* The solution after the last step, or after the first for a system that is not marched. */
 const reference_solution *truth_end_state(const truth *t, const truth_entry *entry);
 reference_system truth_system(const problem *p, int64_t system);
+/* One system after its last step, without a condition number, and apart from any truth. */
+void truth_solve_alone(reference_solution *end_state, const problem *p, int64_t system,
+                       int64_t steps);
 
 #endif

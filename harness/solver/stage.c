@@ -21,18 +21,19 @@ static size_t flag_bytes(const pcrbench_job *job) {
     return (size_t)job->batch * sizeof *job->system_status;
 }
 
-static size_t total_bytes(const pcrbench_job *job) {
-    return 6 * bytes_of(job, ARRAY_A) + 3 * bytes_of(job, ARRAY_D) + flag_bytes(job);
+/* Each input twice, and x. */
+size_t stage_bytes(const pcrbench_job *shape) {
+    return 6 * bytes_of(shape, ARRAY_A) + 3 * bytes_of(shape, ARRAY_D) + flag_bytes(shape);
 }
 
 bool stage_check_room(const device *where, const pcrbench_job *shape, failure *why) {
     size_t available = 0;
     if (!device_check(where->calls->free_memory(&available), why))
         return false;
-    return total_bytes(shape) <= available ||
+    return stage_bytes(shape) <= available ||
            fail(why, EXIT_BAD_INPUT,
                 "%" PRId64 " systems of %" PRId64 " rows need %.2f GiB on %s, and %.2f GiB is free",
-                shape->batch, shape->n, (double)total_bytes(shape) / 0x1p30, where->card.name,
+                shape->batch, shape->n, (double)stage_bytes(shape) / 0x1p30, where->card.name,
                 (double)available / 0x1p30);
 }
 
@@ -74,7 +75,7 @@ bool stage_init(stage *s, const device *where, const problem *p, layout order, b
         return false;
     if (!allocate(s))
         return fail(why, EXIT_BAD_INPUT, "%s: %.2f GiB cannot be allocated on %s", p->name,
-                    (double)total_bytes(&s->job) / 0x1p30, where->card.name);
+                    (double)stage_bytes(&s->job) / 0x1p30, where->card.name);
     for (int array = 0; array < ARRAY_COUNT; array++)
         if (!upload(s, array, p->arrays[array], why))
             return false;

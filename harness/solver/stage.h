@@ -5,8 +5,7 @@
 #include "harness/solver/layout.h"
 #include "harness/solver/solver.h"
 
-/* Every byte of x before a solve: NaN in either precision, and not the one that arithmetic gives.
- */
+/* Every byte of x before a solve: a NaN in either precision that arithmetic never gives. */
 enum { STAGE_POISON = 0xff, STAGE_ALL_INPUTS = (1 << ARRAY_COUNT) - 1 };
 
 typedef struct {
@@ -16,6 +15,8 @@ typedef struct {
     void *transfer; /* on the host, in the device's order; NULL if that is the problem's order */
 } stage;
 
+/* On the device, without any workspace. */
+size_t stage_bytes(const pcrbench_job *shape);
 /* Fails, with what is needed and what is free, if a job of this shape does not fit. */
 bool stage_check_room(const device *where, const pcrbench_job *shape, failure *why);
 

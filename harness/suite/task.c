@@ -34,19 +34,25 @@ static void repeat_system(char *array, size_t bytes, int64_t batch) {
             memcpy(array + (size_t)system * bytes, array + (size_t)model * bytes, bytes);
 }
 
-/* A family lends one system's matrix to all. A file must already agree, or its answers would
- * change. */
-static bool share_matrix(task *t, failure *why) {
-    problem *p = &t->problem;
-    size_t bytes = (size_t)p->n * precision_size(p->precision);
+static void lend_one_matrix_to_all(problem *p) {
     for (int array = ARRAY_A; array <= ARRAY_C; array++) {
-        char *values = p->arrays[array];
-        if (t->input && memcmp(values, values + bytes, bytes * (size_t)(p->batch - 1)) != 0)
-            return fail(why, EXIT_BAD_INPUT,
-                        "%s: --shared-matrix needs the same a, b and c in every system", p->name);
-        repeat_system(values, bytes, p->batch);
+        repeat_system(p->arrays[array], (size_t)p->n * precision_size(p->precision), p->batch);
         if (p->unrounded[array])
             repeat_system((char *)p->unrounded[array], (size_t)p->n * sizeof(double), p->batch);
+    }
+}
+
+static bool check_one_matrix(const problem *p, failure *why) {
+    const int64_t size = (int64_t)precision_size(p->precision);
+    for (int array = ARRAY_A; array <= ARRAY_C; array++) {
+        row_span rows = truth_rows_that_count(p, array);
+        const char *model = (const char *)p->arrays[array] + rows.first * size;
+        for (int64_t system = 1; system < p->batch; system++)
+            if (memcmp(model, model + system * p->n * size,
+                       (size_t)((rows.end - rows.first) * size)) != 0)
+                return fail(why, EXIT_BAD_INPUT,
+                            "%s: --shared-matrix needs the same a, b and c in every system",
+                            p->name);
     }
     return true;
 }
@@ -62,17 +68,22 @@ static int64_t default_sample(int64_t n, int64_t steps, bool on_gpu) {
     return sample > 1 ? sample : 1;
 }
 
+/* A file must already have one matrix to share, or its answers would change. */
 bool task_load(task *t, failure *why) {
-    return (t->input || family_generate(&t->problem, &t->request, why)) &&
-           (!t->plan.shared_matrix || share_matrix(t, why));
+    if (t->input)
+        return !t->plan.shared_matrix || check_one_matrix(&t->problem, why);
+    if (!family_generate(&t->problem, &t->request, why))
+        return false;
+    if (t->plan.shared_matrix)
+        lend_one_matrix_to_all(&t->problem);
+    return true;
 }
 
 bool task_prepare(task *t, const device *where, failure *why) {
-    const family_request *r = &t->request;
+    int64_t steps = task_checked_steps(t);
+    int64_t sample = t->sample ? t->sample : default_sample(t->request.n, steps, where->is_gpu);
     return task_load(t, why) &&
-           truth_init(&t->truth, &t->problem,
-                      t->sample ? t->sample : default_sample(r->n, r->steps, where->is_gpu),
-                      r->steps, r->seed, why);
+           truth_init(&t->truth, &t->problem, sample, steps, t->request.seed, why);
 }
 
 void task_release(task *t) {

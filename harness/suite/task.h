@@ -13,8 +13,9 @@ typedef struct {
     family_request request;     /* for a file's problem too, but with no family */
     const input_request *input; /* the file that `problem` came from, or NULL */
     measure_plan plan;
-    int64_t sample; /* systems for MPFR; 0 for as many as take it a moment */
-    bool ahead;     /* MPFR is slow on it, so it is prepared while others are measured */
+    int64_t sample;       /* systems for MPFR; 0 for as many as take it a moment */
+    bool first_step_only; /* is checked, however many are taken */
+    bool ahead;           /* MPFR is slow on it, so it is prepared while others are measured */
     problem problem;
     truth truth;
 } task;
@@ -31,6 +32,10 @@ void task_list_clear(task_list *list);
 /* Fails if a task does not fit the host, or the device. Neither allocates what the task needs. */
 bool task_list_check_host(const task_list *list, failure *why);
 bool task_list_check_device(const task_list *list, const device *where, failure *why);
+
+static inline int64_t task_checked_steps(const task *t) {
+    return t->first_step_only ? 1 : t->request.steps;
+}
 
 /* Generates the problem if no file gave it. */
 bool task_load(task *t, failure *why);

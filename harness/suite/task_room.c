@@ -1,13 +1,20 @@
 /* Refuses a task that cannot fit before any work is done. Linux grants memory that it does not
  * have, so waiting for an allocation to fail would end with the program killed. */
 #include "harness/host_memory.h"
+#include "harness/measure/inspection.h"
 #include "harness/suite/task.h"
 
 #include <inttypes.h>
 #include <math.h>
 
-/* In bytes a row: a finished reference solution, and the least that MPFR takes to find one. */
-enum { SOLUTION_BYTES = 16, ELIMINATION_BYTES = 100 };
+/* The least that MPFR takes for each row of the system in hand. */
+enum { ELIMINATION_BYTES = 100 };
+
+static pcrbench_job shape_of(const task *t) {
+    const family_request *r = &t->request;
+    problem sizes = {.n = r->n, .batch = r->batch, .precision = r->precision};
+    return layout_shape(&sizes, t->plan.order, t->plan.shared_matrix);
+}
 
 /* A lower bound, so that nothing that would have run is refused. */
 static bool check_host(const task *t, bool solves_on_host, failure *why) {
@@ -15,11 +22,13 @@ static bool check_host(const task *t, bool solves_on_host, failure *why) {
     double n = (double)r->n, rows = n * (double)r->batch;
     double size = (double)precision_size(r->precision);
     bool unrounded = r->precision == PRECISION_F32 && r->keep_unrounded && !t->input;
-    double checked = n * fmax(fmin((double)t->sample, (double)r->batch), 1);
-    double held = rows * ARRAY_COUNT * (size + (unrounded ? (double)sizeof(double) : 0));
-    double staged = !solves_on_host ? 0 : t->plan.shared_matrix ? 3 : 9;
-    double needed =
-        held + checked * SOLUTION_BYTES + fmax(n * ELIMINATION_BYTES, rows * size * (1 + staged));
+    int64_t sample = t->sample ? t->sample : 1;
+    double held = rows * ARRAY_COUNT * (size + (unrounded ? (double)sizeof(double) : 0)) +
+                  truth_bytes(r->n, r->batch, sample, task_checked_steps(t));
+    pcrbench_job shape = shape_of(t);
+    double solving = rows * size + inspection_bytes(r->batch, sample) +
+                     (solves_on_host ? (double)stage_bytes(&shape) : 0);
+    double needed = held + fmax(n * ELIMINATION_BYTES, solving);
     double available = (double)host_memory_bytes();
     return needed <= available ||
            fail(why, EXIT_BAD_INPUT,
@@ -40,9 +49,7 @@ bool task_list_check_host(const task_list *list, failure *why) {
 
 bool task_list_check_device(const task_list *list, const device *where, failure *why) {
     for (const task *t = list->tasks; t < list->tasks + list->count; t++) {
-        problem sizes = {
-            .n = t->request.n, .batch = t->request.batch, .precision = t->request.precision};
-        pcrbench_job shape = layout_shape(&sizes, t->plan.order, t->plan.shared_matrix);
+        pcrbench_job shape = shape_of(t);
         if (!check_host(t, !where->is_gpu, why) || !stage_check_room(where, &shape, why))
             return false;
     }

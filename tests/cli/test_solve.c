@@ -157,9 +157,20 @@ static void the_layout_does_not_change_the_answer(void **state) {
         for (size_t i = 0; i < sizeof layouts / sizeof *layouts; i++)
             assert_string_equal(expect(0, THOMAS, option, layouts[i]).out, contiguous);
     }
+}
+
+static void a_file_shares_its_matrix_only_if_what_counts_agrees(void **state) {
+    (void)state;
     const char *file = scratch_text("two.csv", "system,a,b,c,d\n0,0,2,0,1\n1,0,3,0,1\n");
     assert_contains(expect(2, SOLVE "--input %s --variant gsl --shared-matrix", file).err,
                     "the same a, b and c");
+    file = scratch_text("corners.csv",
+                        "system,a,b,c,d\n0,7,2,1,1\n0,1,2,nan,1\n1,9,2,1,3\n1,1,2,5,1\n");
+    assert_string_equal(expect(0, SOLVE "--input %s --variant gsl --shared-matrix", file).out,
+                        expect(0, SOLVE "--input %s --variant gsl", file).out);
+    assert_contains(
+        expect(2, SOLVE "--input %s --variant gsl --shared-matrix --periodic", file).err,
+        "the same a, b and c");
 }
 
 int main(void) {
@@ -175,6 +186,7 @@ int main(void) {
         cmocka_unit_test(digits_read_back_as_the_same_bits),
         cmocka_unit_test(steps_feed_each_solution_to_the_next),
         cmocka_unit_test(the_layout_does_not_change_the_answer),
+        cmocka_unit_test(a_file_shares_its_matrix_only_if_what_counts_agrees),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
