@@ -12,6 +12,8 @@
 #define NO_GPU "CUDA_VISIBLE_DEVICES=-1 "
 /* Likewise hides gnuplot, which takes longer than most of these runs. */
 #define NO_PLOTS "PATH=$PCRBENCH_HOME "
+/* A quick run, which lacks only its sizes. */
+#define BENCH "env " NO_PLOTS "pcrbench bench --device cpu --variants thomas --family adi "
 
 /* Runs a shell command that must end with `status`. */
 #define expect(status, ...) check_status(run_command(__VA_ARGS__), status, __FILE__, __LINE__)
