@@ -1,5 +1,5 @@
 #include "harness/explain/output.h"
-#include "harness/report/replace.h"
+#include "harness/report/draft.h"
 #include "harness/results/text.h"
 
 #include <inttypes.h>
@@ -16,7 +16,9 @@ static void write_system(FILE *out, const explanation *e) {
 
 static void write_row(FILE *out, const char *name, int step, int64_t i, const reduced_row *row) {
     const long double values[] = {row->a, row->b, row->c, row->d};
-    fprintf(out, "%d,%" PRId64 ",%s,", step, i, name);
+    fprintf(out, "%d,%" PRId64 ",", step, i);
+    text_write_csv(out, name);
+    fputc(',', out);
     for (size_t k = 0; k < 4; k++)
         fprintf(out, "%.17Lg,", isnan(values[k]) ? NAN : values[k]);
 }
@@ -35,18 +37,14 @@ static void write_steps(FILE *out, const explanation *e) {
         }
 }
 
-static file_content content_of(const char *name, void (*write)(FILE *, const explanation *),
-                               const explanation *e) {
-    file_content content = {.name = name};
-    FILE *out = allocated(open_memstream(&content.bytes, &content.size));
-    write(out, e);
-    allocated(fclose(out) == 0 ? content.bytes : NULL);
-    return content;
-}
-
 bool explain_write_files(const char *folder, const explanation *e, failure *why) {
-    file_content files[] = {content_of(EXPLAIN_SYSTEM_FILE, write_system, e),
-                            content_of(EXPLAIN_STEPS_FILE, write_steps, e)};
+    file_content files[2];
+    FILE *system = draft_open(&files[0], EXPLAIN_SYSTEM_FILE);
+    FILE *steps = draft_open(&files[1], EXPLAIN_STEPS_FILE);
+    write_system(system, e);
+    write_steps(steps, e);
+    draft_close(system);
+    draft_close(steps);
     bool ok = replace_files(folder, files, 2, why);
     free(files[0].bytes);
     free(files[1].bytes);

@@ -90,13 +90,14 @@ phrase wording_account(const explanation *e, const cause *c) {
             "row terms %.2g times its size, which drown its digits. PCR does not pivot.",
             c->fault.row, c->value, c->growth);
     case CAUSE_CANCELLATION:
-        return phrase_of("The step subtracts nearly equal numbers, so earlier rounding errors "
-                         "come to the fore: b[%" PRId64 "] goes from %.3Lg to %.3Lg, and is %.3Lg "
-                         "in MPFR. The condition number is %.2g.",
-                         c->fault.row,
-                         e->builds[0].rows[explanation_cell(e, c->fault.step - 1, c->fault.row)].b,
-                         c->value, e->exact[explanation_cell(e, c->fault.step, c->fault.row)].b,
-                         e->solution.condition);
+        return phrase_of(
+            "The step subtracts nearly equal numbers, so earlier rounding errors "
+            "come to the fore: b[%" PRId64 "] goes from %.3Lg to %.3Lg, and is %.3Lg "
+            "in MPFR. The condition number is %.2g.",
+            c->fault.row,
+            e->builds[BUILD_VARIANT].rows[explanation_cell(e, c->fault.step - 1, c->fault.row)].b,
+            c->value, e->exact[explanation_cell(e, c->fault.step, c->fault.row)].b,
+            e->solution.condition);
     case CAUSE_OVERFLOW:
         return phrase_of("A value in this row passes the largest %s.", type);
     case CAUSE_UNDERFLOW:
@@ -122,8 +123,8 @@ static const char *remedy(const explanation *e, const cause *c) {
     case CAUSE_UNDERFLOW:
         return "Scale the system, so that its rows and its solution are nearer 1.";
     default:
-        return in_float ? "For more digits, use double or the variant `accurate'."
-                        : "For more digits, use the variant `accurate'.";
+        return in_float ? "For more digits, use double or the variant accurate."
+                        : "For more digits, use the variant accurate.";
     }
 }
 

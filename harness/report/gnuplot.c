@@ -2,7 +2,6 @@
 
 #include "harness/home.h"
 #include "harness/report/phrase.h"
-#include "harness/report/replace.h"
 #include "harness/report/report.h"
 
 #include <errno.h>
@@ -21,8 +20,7 @@ bool report_lacks_gnuplot(const failure *of_drawing) {
 }
 
 void gnuplot_init(gnuplot *g) {
-    *g = (gnuplot){0};
-    g->input = allocated(open_memstream(&g->bytes, &g->size));
+    g->input = draft_open(&g->data, NULL);
 }
 
 /* Between single quotes gnuplot expands no backtick, macro or escape. */
@@ -101,7 +99,7 @@ static bool render(file_content *picture, const gnuplot *g, const char *name, co
         (void)fprintf(streams[0],
                       "set encoding utf8\nset terminal %s noenhanced background 'white'\n"
                       "load scripts.'theme.gp'\n%s\nload scripts.'%s.gp'\n",
-                      terminal, g->bytes, name);
+                      terminal, g->data.bytes, name);
         ok = fseek(streams[0], 0, SEEK_SET) == 0 && !ferror(streams[0]);
     }
     ok = ok ? run(picture, streams, why)
@@ -114,7 +112,7 @@ static bool render(file_content *picture, const gnuplot *g, const char *name, co
 
 bool gnuplot_draw(gnuplot *g, const char *name, int width, int height, const char *folder,
                   failure *why) {
-    allocated(fclose(g->input) == 0 ? g->bytes : NULL);
+    draft_close(g->input);
     /* Cairo sizes fonts in points and SVG in pixels. */
     phrase png = phrase_of("pngcairo size %d,%d font 'DejaVu Sans,11'", width, height);
     phrase svg =
@@ -126,7 +124,7 @@ bool gnuplot_draw(gnuplot *g, const char *name, int width, int height, const cha
                  replace_prepare_folder(folder, why) && replace_files(folder, pictures, 2, why);
     free(pictures[0].bytes);
     free(pictures[1].bytes);
-    free(g->bytes);
+    free(g->data.bytes);
     *g = (gnuplot){0};
     return drawn;
 }

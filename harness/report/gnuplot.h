@@ -10,14 +10,11 @@
 #ifndef HARNESS_REPORT_GNUPLOT_H
 #define HARNESS_REPORT_GNUPLOT_H
 
-#include "harness/failure.h"
-
-#include <stdio.h>
+#include "harness/report/draft.h"
 
 typedef struct {
     FILE *input; /* for numbers and datablocks; words go through gnuplot_text */
-    char *bytes;
-    size_t size;
+    file_content data;
 } gnuplot;
 
 void gnuplot_init(gnuplot *g);

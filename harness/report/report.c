@@ -1,7 +1,7 @@
 /* Puts the sections in order, for the terminal and for a results folder. */
 #include "harness/report/report.h"
 
-#include "harness/report/replace.h"
+#include "harness/report/draft.h"
 #include "harness/report/sections.h"
 
 #include <math.h>
@@ -78,6 +78,10 @@ void report_print_tables(FILE *out, const results *r) {
     print_about(&p, r);
 }
 
+void verdict_print(FILE *out, const results *r) {
+    section_verdict(&(page){.out = out}, r);
+}
+
 static void write_markdown(FILE *out, const results *r) {
     page p = {.out = out, .markdown = true};
     (void)fputs("# pcrbench: ", out);
@@ -91,11 +95,10 @@ static void write_markdown(FILE *out, const results *r) {
 
 static file_content render(const char *name, void (*write)(FILE *, const results *),
                            const results *r) {
-    file_content content = {.name = name};
-    FILE *out = allocated(open_memstream(&content.bytes, &content.size));
+    file_content content;
+    FILE *out = draft_open(&content, name);
     write(out, r);
-    bool complete = !ferror(out);
-    allocated(fclose(out) == 0 && complete ? content.bytes : NULL);
+    draft_close(out);
     return content;
 }
 

@@ -3,6 +3,7 @@
 #define HARNESS_REPORT_REPORT_H
 
 #include "harness/results/results.h"
+#include "harness/verdict/verdict.h"
 
 #include <stdio.h>
 
@@ -20,11 +21,8 @@ bool report_draw_plots(const results *r, const char *folder, failure *why);
 /* Whether drawing failed only for want of gnuplot, which spoils no run. */
 bool report_lacks_gnuplot(const failure *of_drawing);
 
-/* Fills in each row's verdict from the run's tolerances. */
-void verdict_assign(results *r);
+/* The verdicts and the advice, for a terminal. */
 void verdict_print(FILE *out, const results *r);
-/* Whether `variant` is safe on every problem; with NULL, the answer behind advise's exit status. */
-bool verdict_is_met(const results *r, const char *variant);
 
 /* Sets two runs side by side. Fails with EXIT_NEGATIVE on a regression. */
 bool compare_print(FILE *out, const results *before, const results *after, failure *why);

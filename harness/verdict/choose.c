@@ -1,5 +1,5 @@
 /* Timing noise must not change the advice, so near ties go to the least invasive choice. */
-#include "harness/verdict/verdict.h"
+#include "harness/verdict/choose.h"
 
 #include <math.h>
 
@@ -7,23 +7,6 @@
 #define WIDER_MARGIN 0.10
 /* By about this much, the ratio of two kernels' times differs from run to run. */
 #define RATIO_NOISE 0.01
-
-/* By how much else in a build each one changes. Any other flag set comes after them. */
-static const char *const flag_sets[] = {"precise",   "nofma", "fdividef",
-                                        "noprecdiv", "ftz",   "fastmath"};
-enum { FLAG_SET_COUNT = sizeof flag_sets / sizeof *flag_sets };
-
-/* 0 for a precise build, and for a solver that has one build only. */
-static size_t invasiveness(const row_group *g, const result_row *row) {
-    size_t rank = 0;
-    while (rank < FLAG_SET_COUNT && !text_is(variant_flag_set(row->variant), flag_sets[rank]))
-        rank++;
-    return rank < FLAG_SET_COUNT || group_precise(g, row) ? rank : 0;
-}
-
-bool verdict_has_flags(const row_group *g, const result_row *row) {
-    return invasiveness(g, row) > 0;
-}
 
 regime verdict_regime(const row_group *g) {
     bool stepping = g->first->steps > 1 || text_is(g->first->study, "engineer");
@@ -70,10 +53,10 @@ static candidate candidate_of(verdict_scope scope, const result_row *row) {
 static size_t list_candidates(candidate *list, verdict_scope scope, const char *kernel_of) {
     const row_group *g = scope.groups;
     size_t count = 0;
-    for (size_t rank = 0; rank <= FLAG_SET_COUNT; rank++)
+    for (size_t rank = 0; rank <= MOST_INVASIVE; rank++)
         for (size_t i = 0; i < g->count && i < NAME_LIMIT; i++) {
             const result_row *row = g->rows[i];
-            if (row->variant && invasiveness(g, row) == rank &&
+            if (row->variant && verdict_invasiveness(g, row) == rank &&
                 (!kernel_of || variant_same_kernel(row->variant, kernel_of)) &&
                 safe_throughout(scope, row->variant))
                 list[count++] = candidate_of(scope, row);
@@ -105,8 +88,7 @@ static verdict_choice choose(verdict_scope scope, const char *kernel_of) {
     verdict_choice choice = {.row = best->row, .time = best->time};
     for (const candidate *other = list; other < list + count; other++)
         if (other != best && !isnan(other->time.median) && !beats(best, other, TIE_MARGIN))
-            phrase_add(&choice.ties, ", ", "%s (%s ms)", other->row->variant,
-                       phrase_number(other->time.median).text);
+            name_list_place(&choice.ties, other->row->variant);
     for (int side = -1; side <= 1; side += 2)
         if (winner(list, count, side * RATIO_NOISE) != best)
             choice.rival = winner(list, count, side * RATIO_NOISE)->row;

@@ -1,5 +1,4 @@
-#include "harness/report/report.h"
-#include "harness/verdict/verdict.h"
+#include "harness/verdict/judge.h"
 
 #include <math.h>
 
@@ -71,20 +70,37 @@ static bool misses(const results *r, const result_row *row) {
     return row && !verdict_obstacle(r, row) && !(verdict_margin(r, row) >= 1);
 }
 
-phrase verdict_subject(const row_group *g) {
+/* By how much else in a build each one changes. Any other flag set comes after them. */
+static const char *const flag_sets[MOST_INVASIVE] = {"precise",   "nofma", "fdividef",
+                                                     "noprecdiv", "ftz",   "fastmath"};
+
+size_t verdict_invasiveness(const row_group *g, const result_row *row) {
+    size_t rank = 0;
+    while (rank < MOST_INVASIVE && !text_is(variant_flag_set(row->variant), flag_sets[rank]))
+        rank++;
+    return rank < MOST_INVASIVE || group_precise(g, row) ? rank : 0;
+}
+
+bool verdict_has_flags(const row_group *g, const result_row *row) {
+    return verdict_invasiveness(g, row) > 0;
+}
+
+variant_name verdict_subject(const row_group *g) {
     const char *chosen = NULL;
     for (size_t i = 0; i < g->count && i < NAME_LIMIT; i++) {
         const char *variant = g->rows[i]->variant;
         if (text_starts(variant, "user-"))
-            return phrase_of("user-precise");
+            return (variant_name){"user-precise"};
         bool has_flag_sets =
             verdict_has_flags(g, g->rows[i]) || text_is(variant_flag_set(variant), "precise");
         if (has_flag_sets && row_ran(g->rows[i]) && (!chosen || text_starts(variant, "pcr-")))
             chosen = variant;
     }
-    if (!chosen)
-        return (phrase){0};
-    return phrase_of("%.*sprecise", (int)(variant_flag_set(chosen) - chosen), chosen);
+    variant_name precise = {0};
+    if (chosen)
+        (void)snprintf(precise.text, sizeof precise.text, "%.*sprecise",
+                       (int)(variant_flag_set(chosen) - chosen), chosen);
+    return precise;
 }
 
 verdict verdict_of(const results *r, const row_group *g, const result_row *row) {
@@ -99,37 +115,4 @@ verdict verdict_of(const results *r, const row_group *g, const result_row *row) 
         precise = row_ran(subject) ? subject : row;
     }
     return misses(r, precise) ? PRECISE_ALSO_FAILS : UNSAFE;
-}
-
-void verdict_assign(results *r) {
-    if (!verdict_has_tolerance(r))
-        return;
-    selection all;
-    selection_init(&all, r, (row_filter){0});
-    for (const row_group *g = all.groups; g < all.groups + all.count; g++)
-        for (size_t i = 0; i < g->count; i++)
-            results_set_text(&r->rows[g->rows[i] - r->rows].verdict, "%s",
-                             verdict_name(verdict_of(r, g, g->rows[i])));
-    selection_clear(&all);
-}
-
-static bool all_that_ran_are_safe(const results *r, const row_group *g) {
-    bool any = false;
-    for (size_t i = 0; i < g->count; i++) {
-        if (row_ran(g->rows[i]) && verdict_of(r, g, g->rows[i]) != SAFE)
-            return false;
-        any |= row_ran(g->rows[i]);
-    }
-    return any;
-}
-
-bool verdict_is_met(const results *r, const char *variant) {
-    selection all;
-    selection_init(&all, r, (row_filter){0});
-    bool met = all.count > 0;
-    for (const row_group *g = all.groups; met && g < all.groups + all.count; g++)
-        met = variant ? verdict_of(r, g, group_find(g, variant)) == SAFE
-                      : all_that_ran_are_safe(r, g);
-    selection_clear(&all);
-    return met;
 }

@@ -1,8 +1,8 @@
 /* The verdict as a section of a page. */
-#include "harness/report/report.h"
+#include "harness/report/advice.h"
+#include "harness/report/diagnosis.h"
+#include "harness/report/overview.h"
 #include "harness/report/sections.h"
-#include "harness/verdict/advice.h"
-#include "harness/verdict/overview.h"
 
 #include <math.h>
 
@@ -31,7 +31,7 @@ static phrase remarks(const results *r, const row_group *g, const result_row *ro
 
 static void print_table(const page *p, const results *r, const row_group *g) {
     regime regime = verdict_regime(g);
-    phrase subject = verdict_subject(g);
+    variant_name subject = verdict_subject(g);
     bool timed = false;
     for (size_t i = 0; i < g->count; i++)
         timed |= isfinite(row_speedup(g->rows[i], group_precise(g, g->rows[i]), regime).median);
@@ -85,8 +85,8 @@ static void print_data(const page *p, const results *r, const row_group *g) {
                        ? ", which is MORE than the tolerance: only double inputs avoid that"
                        : "");
     page_paragraph(p, "%s", note.text);
-    if (*verdict_headroom(data).text)
-        page_paragraph(p, "Headroom: %s", verdict_headroom(data).text);
+    if (*diagnosis_headroom(data).text)
+        page_paragraph(p, "Headroom: %s", diagnosis_headroom(data).text);
 }
 
 static void print_diagnosis(const page *p, const results *r, const row_group *g) {
@@ -95,7 +95,7 @@ static void print_diagnosis(const page *p, const results *r, const row_group *g)
         failed = verdict_has_flags(g, g->rows[i]) ? NULL : g->rows[i];
     if (failed && verdict_of(r, g, failed) == PRECISE_ALSO_FAILS)
         page_paragraph(p, "%s misses the tolerance without any fast math. %s",
-                       text_or(failed->variant, "?"), verdict_diagnosis(r, g, failed).text);
+                       text_or(failed->variant, "?"), diagnosis_of_failure(r, g, failed).text);
 }
 
 static void print_explain_commands(const page *p, const results *r, const row_group *g) {
@@ -183,8 +183,4 @@ void section_verdict(const page *p, const results *r) {
         print_coverage(p, r);
     else if (r->row_count == 0)
         page_paragraph(p, "Verdict: inconclusive, since nothing was measured.");
-}
-
-void verdict_print(FILE *out, const results *r) {
-    section_verdict(&(page){.out = out}, r);
 }

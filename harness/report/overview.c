@@ -1,4 +1,6 @@
-#include "harness/verdict/overview.h"
+#include "harness/report/overview.h"
+
+#include "harness/report/phrase.h"
 
 typedef struct {
     const row_group *group;
@@ -44,7 +46,7 @@ const row_group *overview_print(const page *p, verdict_scope scope) {
     for (const row_group *g = scope.groups; g < scope.groups + scope.count; g++)
         for (size_t i = 0; i < g->count; i++)
             name_list_place(&variants, g->rows[i]->variant);
-    phrase subject = verdict_subject(scope.groups);
+    variant_name subject = verdict_subject(scope.groups);
     finding hardest = {.group = scope.groups};
     table t;
     table_init(&t, "variant|<verdict|problems safe|worst at n|margin|worst system");
@@ -75,7 +77,7 @@ void overview_print_hard_families(const page *p, const results *r) {
     selection_init(&hard, r, (row_filter){.study = "hard"});
     phrase broken[UNSAFE + 1] = {0};
     for (const row_group *g = hard.groups; g < hard.groups + hard.count; g++) {
-        phrase subject = verdict_subject(g);
+        variant_name subject = verdict_subject(g);
         verdict worst = SAFE;
         for (size_t i = 0; i < g->count; i++)
             if (variant_same_kernel(g->rows[i]->variant, subject.text) &&

@@ -1,9 +1,9 @@
 /* Verdicts in brief, where a table for each problem would bury the answer. */
-#ifndef HARNESS_VERDICT_OVERVIEW_H
-#define HARNESS_VERDICT_OVERVIEW_H
+#ifndef HARNESS_REPORT_OVERVIEW_H
+#define HARNESS_REPORT_OVERVIEW_H
 
 #include "harness/report/page.h"
-#include "harness/verdict/verdict.h"
+#include "harness/verdict/choose.h"
 
 /* A line a variant, with its worst verdict. Returns the problem that is hardest on the kernel
  * under judgement. */

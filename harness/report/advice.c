@@ -1,4 +1,6 @@
-#include "harness/verdict/advice.h"
+#include "harness/report/advice.h"
+
+#include "harness/report/phrase.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -9,6 +11,13 @@
 static estimate gain_over(verdict_scope scope, estimate time, const char *baseline) {
     estimate base = verdict_total_time(scope, baseline);
     return (estimate){base.median / time.median, base.low / time.high, base.high / time.low};
+}
+
+static void add_ties(phrase *sentences, verdict_scope scope, const name_list *ties) {
+    for (size_t i = 0; i < ties->count; i++)
+        phrase_add(sentences, i ? ", " : ". About as fast, and safe: ", "%s (%s ms)",
+                   ties->names[i],
+                   phrase_number(verdict_total_time(scope, ties->names[i]).median).text);
 }
 
 /* The macros that select a built-in kernel's source mean nothing in another build. */
@@ -24,7 +33,7 @@ static void print_precise_advice(const page *p, verdict_choice choice) {
     const char *reason = "No other flag set is both safe and faster.";
     if (isnan(choice.time.median))
         reason = "Nothing was timed, so no gain is known.";
-    else if (*choice.ties.text)
+    else if (choice.ties.count)
         reason = "No safe flag set gains more than the noise between runs.";
     page_paragraph(p, "Recommended flags: stay precise (%s). %s These are nvcc's defaults:",
                    choice.row->variant, reason);
@@ -38,8 +47,8 @@ static void print_flag_advice(const page *p, verdict_scope scope, verdict_choice
     if (isfinite(gain.median))
         phrase_add(&reason, " ", "and takes %s ms, %s the speed of %s",
                    phrase_number(choice.time.median).text, phrase_speedup(gain).text, precise);
-    if (isfinite(gain.median) && *choice.ties.text)
-        phrase_add(&reason, ". ", "About as fast, and safe: %s", choice.ties.text);
+    if (isfinite(gain.median))
+        add_ties(&reason, scope, &choice.ties);
     for (const row_group *g = scope.groups; g < scope.groups + scope.count; g++)
         if (verdict_of(scope.results, g, group_find(g, precise)) == PRECISE_ALSO_FAILS) {
             phrase_add(&reason, ". ", "Since %s misses the tolerance, this pass may be luck",
@@ -71,8 +80,7 @@ static void print_fastest_solver(const page *p, verdict_scope scope, const char 
     estimate gain = gain_over(scope, solver.time, precise);
     if (isfinite(gain.median) && !text_is(solver.row->variant, precise))
         phrase_add(&line, ", ", "%s the speed of %s", phrase_speedup(gain).text, precise);
-    if (*solver.ties.text)
-        phrase_add(&line, ". ", "About as fast, and safe: %s", solver.ties.text);
+    add_ties(&line, scope, &solver.ties);
     page_paragraph(p, "Fastest safe solver: %s.", line.text);
 }
 
@@ -112,7 +120,7 @@ static void print_flags(const page *p, verdict_scope all, const char *precise) {
 }
 
 void advice_print(const page *p, verdict_scope scope) {
-    phrase precise = verdict_subject(scope.groups);
+    variant_name precise = verdict_subject(scope.groups);
     for (size_t i = 1; i < scope.count; i++)
         if (!*precise.text || text_is(verdict_subject(&scope.groups[i]).text, "pcr-precise"))
             precise = verdict_subject(&scope.groups[i]);

@@ -1,5 +1,6 @@
-/* Why a precise build missed the tolerance, and how near the data is to fast math's limits. */
-#include "harness/verdict/verdict.h"
+#include "harness/report/diagnosis.h"
+
+#include "harness/verdict/judge.h"
 
 #include <float.h>
 #include <math.h>
@@ -96,7 +97,7 @@ static phrase cause_of_failure(const results *r, const row_group *g, const resul
         magnified.text, more_digits(r, g, row).text);
 }
 
-phrase verdict_diagnosis(const results *r, const row_group *g, const result_row *precise) {
+phrase diagnosis_of_failure(const results *r, const row_group *g, const result_row *precise) {
     phrase diagnosis = cause_of_failure(r, g, precise), safe = {0};
     for (size_t i = 0; i < g->count && i < NAME_LIMIT; i++)
         if (!verdict_has_flags(g, g->rows[i]) && verdict_of(r, g, g->rows[i]) == SAFE)
@@ -111,7 +112,7 @@ static phrase distance(double powers_of_two, const char *safe_side, const char *
                      powers_of_two >= 0 ? safe_side : other_side);
 }
 
-phrase verdict_headroom(const result_row *row) {
+phrase diagnosis_headroom(const result_row *row) {
     phrase headroom = {0};
     if (row_is_double(row))
         return phrase_of(
