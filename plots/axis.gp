@@ -8,7 +8,8 @@ if (base[i]) {
     eval tics.'()'
     plain = base[i] == 2 || (low[i] > 0.5 && high[i] < 1e5)
     power_of(value) = log(value) / log(base[i]) / step[i]
-    multiples = base[i] == 10 && high[i] / low[i] < 200 && zero_at[i] + failed_at[i] == 0 ? '1 2 5' : '1'
+    span = high[i] / low[i]
+    multiples = base[i] != 10 || span >= 200 || zero_at[i] + failed_at[i] > 0 ? '1' : span >= 20 ? '1 2 5' : '1 2 3 5'
     do for [k = floor(power_of(low[i])):floor(power_of(high[i]))] {
         do for [m in multiples] {
             at = m * (1.0 * base[i]) ** (k * step[i])

@@ -115,11 +115,12 @@ void chart_lay_out(chart_panel *panel, double label_gap) {
     fit_axis(panel, true);
     chart_curve *labels[CURVE_LIMIT];
     for (chart_curve *curve = panel->curves; curve < panel->curves + kept; curve++) {
-        bool named_rows = panel->y.kind == AXIS_NAMES;
-        if (!named_rows)
-            qsort(curve->points, curve->count, sizeof *curve->points, order_points);
+        qsort(curve->points, curve->count, sizeof *curve->points, order_points);
+        /* A curve that runs through named rows has no height of its own: the names form a key. */
         curve->label_height =
-            chart_axis_fraction(&panel->y, curve->points[named_rows ? 0 : curve->count - 1].y);
+            panel->y.kind == AXIS_NAMES
+                ? 1
+                : chart_axis_fraction(&panel->y, curve->points[curve->count - 1].y);
         if (*curve->label.text)
             labels[count++] = curve;
     }

@@ -13,7 +13,7 @@ static const char *const change_names[] = {"untimed", "the same", "unclear", "fa
 
 typedef struct {
     size_t speeds[CHANGE_COUNT], less_accurate, more_accurate, regressions, pairs;
-    size_t only_before, only_after;
+    size_t only_before, only_after, refused;
 } tally;
 
 static int order_rows(const result_row *left, const result_row *right) {
@@ -46,7 +46,8 @@ typedef struct {
 } listing;
 
 static table *list_row(listing *l, const result_row *row) {
-    if (!l->heading || row_order_by_shape(l->heading, row)) {
+    if (!l->heading || !text_is(l->heading->study, row->study) ||
+        row_order_by_shape(l->heading, row)) {
         table_finish(&l->table, &l->page);
         page_heading(&l->page, "%s", phrase_problem(row).text);
         table_init(&l->table, "variant|<regime|A ms|B ms|speed-up|<B is|A error|B error");
@@ -63,8 +64,10 @@ static void compare_pair(tally *sum, listing *l, row_pair pair) {
     speed_change speed = change_has_answer(pair.before) ? change_in_speed(pair, regime) : UNTIMED;
     const char *loss = change_for_the_worse(pair.before, pair.after);
     bool gain = !loss && change_for_the_worse(pair.after, pair.before);
-    sum->pairs += row_ran(pair.before) || row_ran(pair.after);
-    sum->speeds[speed] += row_ran(pair.before) || row_ran(pair.after);
+    bool ran = row_ran(pair.before) || row_ran(pair.after);
+    sum->pairs += ran;
+    sum->speeds[speed] += ran;
+    sum->refused += !ran;
     sum->less_accurate += loss != NULL;
     sum->more_accurate += gain;
     sum->regressions += loss || speed == SLOWER;
@@ -124,10 +127,11 @@ bool compare_print(FILE *out, const results *before, const results *after, failu
     page_paragraph(&l.page,
                    "Rows in common: %zu%s. Speed of B: %zu faster, %zu slower, %zu the same, %zu "
                    "unclear, %zu untimed. Answers: %zu better, %zu worse. Only in A: %zu. Only in "
-                   "B: %zu.",
+                   "B: %zu. Refused by both: %zu.",
                    sum.pairs, l.in_full ? "" : " (only changes are listed)", sum.speeds[FASTER],
                    sum.speeds[SLOWER], sum.speeds[SAME], sum.speeds[UNCLEAR], sum.speeds[UNTIMED],
-                   sum.more_accurate, sum.less_accurate, sum.only_before, sum.only_after);
+                   sum.more_accurate, sum.less_accurate, sum.only_before, sum.only_after,
+                   sum.refused);
     if (sum.pairs == 0)
         return fail(why, EXIT_BAD_INPUT,
                     "the two runs have no row in common: run the same problems and variants, on "

@@ -92,6 +92,9 @@ static phrase cause_of_failure(const results *r, const row_group *g, const resul
     if (row->condition > 10)
         magnified = phrase_of(", which a condition number of %s magnifies",
                               phrase_number(row->condition).text);
+    if (row_error(row) > 10 * first_solve_error(row))
+        phrase_add(&magnified, "", ", and it adds up over %s",
+                   phrase_counted(row->steps, "step").text);
     return phrase_of(
         "The precision is at fault: this is %s's ordinary rounding%s. What would help: %s.", format,
         magnified.text, more_digits(r, g, row).text);

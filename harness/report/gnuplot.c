@@ -23,17 +23,29 @@ void gnuplot_init(gnuplot *g) {
     g->input = draft_open(&g->data, NULL);
 }
 
-/* Between single quotes gnuplot expands no backtick, macro or escape. */
-static void put_assignment(FILE *out, const char *variable, const char *line) {
-    (void)fprintf(out, "%s = '", variable);
-    for (; *line; line++)
-        (void)fprintf(out, *line == '\'' ? "%c'" : "%c", *line == '\n' ? ' ' : *line);
-    (void)fputs("'\n", out);
+/* Every byte is an octal escape, so gnuplot's scanner meets no quote, backtick or macro. Single
+ * quotes would not do: it misreads a doubled one at the start of a string. */
+static void put_escaped(FILE *out, const char *text, size_t length) {
+    for (size_t i = 0; i < length; i++)
+        (void)fprintf(out, "\\%03o", (unsigned char)text[i]);
+}
+
+/* Even with enhanced text off, gnuplot 6 expands the first, and the SVG terminal passes the others
+ * on as XML. */
+static bool starts_markup(const char *text) {
+    return text_starts(text, "\\U+") || text_starts(text, "&#x") || text_starts(text, "]]>");
 }
 
 void gnuplot_text(gnuplot *g, const char *variable, const char *text) {
+    static const char word_joiner[] = "\u2060"; /* which is invisible */
     char *line = text_printable(text);
-    put_assignment(g->input, variable, line);
+    (void)fprintf(g->input, "%s = \"", variable);
+    for (const char *c = line; *c; c++) {
+        put_escaped(g->input, c, 1);
+        if (starts_markup(c))
+            put_escaped(g->input, word_joiner, strlen(word_joiner));
+    }
+    (void)fputs("\"\n", g->input);
     free(line);
 }
 
@@ -94,7 +106,9 @@ static bool render(file_content *picture, const gnuplot *g, const char *name, co
     }
     if (ok) {
         char *scripts = allocated(home_path("plots/"));
-        put_assignment(streams[0], "scripts", scripts);
+        (void)fputs("scripts = \"", streams[0]);
+        put_escaped(streams[0], scripts, strlen(scripts));
+        (void)fputs("\"\n", streams[0]);
         free(scripts);
         (void)fprintf(streams[0],
                       "set encoding utf8\nset terminal %s noenhanced background 'white'\n"

@@ -87,7 +87,8 @@ void overview_print_hard_families(const page *p, const results *r) {
                    text_or(g->first->precision, "?"));
     }
     if (hard.count)
-        page_paragraph(p, "Hard families: a flag broke %s; precise also fails on %s.",
+        page_paragraph(p, "Hard families, at %s: a flag broke %s; precise also fails on %s.",
+                       phrase_tolerance(r).text,
                        *broken[UNSAFE].text ? broken[UNSAFE].text : "none",
                        *broken[PRECISE_ALSO_FAILS].text ? broken[PRECISE_ALSO_FAILS].text : "none");
     selection_clear(&hard);

@@ -50,6 +50,17 @@ void page_put_markdown(const page *p, const char *text) {
     }
 }
 
+/* "- ", "+ " or "12. " would open a list. Prints up to the mark, and returns the rest. */
+static const char *put_no_list(const page *p, const char *text) {
+    text += strspn(text, " ");
+    int digits = (int)strspn(text, "0123456789");
+    const char *mark = text + digits;
+    if (!*mark || !strchr(digits ? ".)" : "-+", *mark) || (mark[1] && mark[1] != ' '))
+        return text;
+    (void)fprintf(p->out, "%.*s\\", digits, text);
+    return mark;
+}
+
 typedef enum { HEADING, PARAGRAPH } block_kind;
 
 __attribute__((format(printf, 3, 0))) static void put_block(const page *p, block_kind kind,
@@ -57,7 +68,7 @@ __attribute__((format(printf, 3, 0))) static void put_block(const page *p, block
     char *raw = text_format(format, arguments), *text = text_printable(raw);
     if (p->markdown) {
         (void)fputs(kind == HEADING ? "## " : "", p->out);
-        page_put_markdown(p, text);
+        page_put_markdown(p, put_no_list(p, text));
         (void)fputc('\n', p->out);
     } else {
         page_put_wrapped(p, text, 0, 0);

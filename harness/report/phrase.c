@@ -148,6 +148,15 @@ phrase phrase_checked(const result_row *row) {
     return phrase_of("%s.", p.text);
 }
 
+phrase phrase_tolerance(const results *r) {
+    phrase tolerance = {0};
+    if (r->tolerance >= 0)
+        phrase_add(&tolerance, "", "%g relative", r->tolerance);
+    if (r->absolute_tolerance >= 0)
+        phrase_add(&tolerance, " or ", "%g absolute", r->absolute_tolerance);
+    return tolerance;
+}
+
 phrase phrase_device(const results *r) {
     return phrase_name(text_or(r->gpu, "CPU model of the kernels, no GPU"), 60);
 }

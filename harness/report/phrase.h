@@ -36,6 +36,8 @@ phrase phrase_row_error(const result_row *row);
 phrase phrase_problem(const result_row *row);
 /* How many systems MPFR checked, and how many stand apart. */
 phrase phrase_checked(const result_row *row);
+/* "1e-05 relative or 0.001 absolute" */
+phrase phrase_tolerance(const results *r);
 /* The card, or that there was none. */
 phrase phrase_device(const results *r);
 const char *precision_word(const result_row *row);

@@ -49,8 +49,7 @@ void plot_rounding_condition(chart *c, const results *r, const selection *s) {
     if (!spans_conditions(s, &least, &most) || !group_find(s->groups, "accurate"))
         return;
     chart_panel *panel = chart_add_panel(
-        c,
-        phrase_of("%s: where accurate stops rounding correctly", precision_word(s->groups->first)),
+        c, phrase_of("%s: how often accurate rounds correctly", precision_word(s->groups->first)),
         AXIS_DECADES, AXIS_LINEAR);
     if (panel)
         panel->is_strip = true;

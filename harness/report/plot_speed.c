@@ -139,34 +139,26 @@ void plot_throughput(chart *c, const results *r, const selection *s) {
     add_curves_over_n(panel, s, speed_of);
 }
 
-static void add_sweep_panel(chart *c, const selection *part, axis_kind axis, const char *sizes) {
-    if (part->count == 0)
-        return;
-    const result_row *first = part->groups[0].first, *last = part->groups[part->count - 1].first;
-    chart_panel *panel =
-        chart_add_panel(c,
-                        phrase_of("%s: %s from %s to %s", precision_word(first), sizes,
-                                  phrase_count(first->n).text, phrase_count(last->n).text),
-                        axis, AXIS_LINEAR);
-    chart_curve *ceiling = chart_add_curve(panel, phrase_of("memory ceiling"), chart_guide_style);
-    chart_add_point(ceiling, (double)first->n, 100);
-    chart_add_point(ceiling, (double)last->n, 100);
-    add_curves_over_n(panel, part, percent_of);
-}
-
 /* The run of consecutive sizes gets a linear axis of its own, or it would be one blot. */
 void plot_sweep(chart *c, const results *r, const selection *s) {
     (void)r;
-    if (!is_timed(s))
-        return;
-    size_t run = 1;
-    while (run < s->count &&
-           (double)s->groups[run].first->n - (double)s->groups[run - 1].first->n == 1)
-        run++;
-    run = run > 1 ? run : 0;
-    add_sweep_panel(c, &(selection){.groups = s->groups, .count = run}, AXIS_LINEAR, "every n");
-    add_sweep_panel(c, &(selection){.groups = s->groups + run, .count = s->count - run},
-                    AXIS_OCTAVES, "a sample of n");
+    selection parts[2];
+    variation_split_sweep(parts, s);
+    for (size_t i = 0; i < 2; i++) {
+        const selection *part = &parts[i];
+        if (!is_timed(part))
+            continue;
+        const result_row *first = part->groups[0].first,
+                         *last = part->groups[part->count - 1].first;
+        chart_panel *panel = chart_add_panel(
+            c, phrase_of("%s: %s", precision_word(first), variation_sweep_range(parts, i).text),
+            i ? AXIS_OCTAVES : AXIS_LINEAR, AXIS_LINEAR);
+        chart_curve *ceiling =
+            chart_add_curve(panel, phrase_of("memory ceiling"), chart_guide_style);
+        chart_add_point(ceiling, (double)first->n, 100);
+        chart_add_point(ceiling, (double)last->n, 100);
+        add_curves_over_n(panel, part, percent_of);
+    }
 }
 
 void plot_shapes(chart *c, const results *r, const selection *s) {

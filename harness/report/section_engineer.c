@@ -152,7 +152,8 @@ static void print_double(const page *p, const row_group *g) {
             isfinite(gain_of(g, "pcr-nofma"))
                 ? phrase_of(" at %s the speed", phrase_ratio(gain_of(g, "pcr-nofma")).text).text
                 : "");
-    page_paragraph(p, "These flags leave double alone: they act on float arithmetic only. %s",
+    page_paragraph(p,
+                   "The fast-math flags leave double alone: they act on float arithmetic only. %s",
                    text.text);
 }
 

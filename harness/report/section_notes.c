@@ -6,6 +6,7 @@ enum { REASONS_LISTED = 8 };
 
 void section_troubles(const page *p, const selection *s, bool expect_wrong) {
     name_list reasons = {0}, variants[REASONS_LISTED] = {0};
+    bool ran[REASONS_LISTED] = {0};
     name_list shown = p->markdown ? selection_variants(s) : variation_main_variants(s);
     for (const row_group *g = s->groups; g < s->groups + s->count; g++)
         for (size_t i = 0; i < g->count; i++) {
@@ -15,14 +16,17 @@ void section_troubles(const page *p, const selection *s, bool expect_wrong) {
             if (!row_ran(row) && !name_list_has(&shown, row->variant))
                 continue;
             size_t place = name_list_place(&reasons, row->status);
-            if (place < REASONS_LISTED)
-                name_list_place(&variants[place], row->variant);
+            if (place >= REASONS_LISTED)
+                continue;
+            name_list_place(&variants[place], row->variant);
+            ran[place] |= row_ran(row);
         }
     for (size_t i = 0; i < reasons.count && i < REASONS_LISTED; i++) {
         phrase names = {0};
         for (size_t k = 0; k < variants[i].count; k++)
             phrase_add(&names, ", ", "%s", variants[i].names[k]);
-        page_paragraph(p, "%s: %s.", names.text, reasons.names[i]);
+        page_paragraph(p, "%s %s: %s.", ran[i] ? "Failed in" : "Refused by", names.text,
+                       reasons.names[i]);
     }
     if (reasons.count > REASONS_LISTED)
         page_paragraph(p, "The status column of results.csv has the other reasons.");

@@ -67,7 +67,7 @@ static void print_times(const page *p, const row_group *g) {
 static void print_errors(const page *p, const row_group *g, bool with_remarks) {
     bool with_time = with_remarks && any_timed(g, COLD);
     table t;
-    table_init(&t, "variant|error|median|backward|ulps|median|rounded");
+    table_init(&t, "variant|error|median error|backward|ulps|median ulps|rounded");
     if (with_time)
         table_cell(&t, "ms");
     for (size_t i = 0; i < g->count; i++) {
@@ -88,15 +88,36 @@ static void print_errors(const page *p, const row_group *g, bool with_remarks) {
     table_finish(&t, p);
 }
 
+/* Data that fits in L2 has a far lower ceiling sustained, so equal times get unequal shares. */
+static void add_ceiling(phrase *note, const row_group *g) {
+    const result_row *row = NULL;
+    for (size_t i = 0; !row && i < g->count; i++)
+        row = isfinite(row_ceiling_share(g->rows[i], COLD)) ? g->rows[i] : NULL;
+    if (!row)
+        return;
+    phrase times = phrase_of("%s ms cold", phrase_number(row->ceiling_ms).text);
+    if (isfinite(row->sustained_ceiling_ms))
+        phrase_add(&times, " and ", "%s ms sustained",
+                   phrase_number(row->sustained_ceiling_ms).text);
+    phrase_add(note, " ", "The ceiling takes %s.", times.text);
+}
+
 static void print_footnote(const page *p, const row_group *g, bool gpu_timed) {
     const result_row *data = group_most_checked(g);
-    phrase note = phrase_checked(data);
+    phrase note = {0};
     if (isfinite(data->condition))
         phrase_add(&note, " ", "Condition number: worst %s, median %s.",
                    phrase_number(data->condition).text, phrase_number(data->condition_median).text);
     if (data->input_rounding_error > 0)
         phrase_add(&note, " ", "Rounding the inputs to float costs a further %s.",
                    phrase_error(data->input_rounding_error).text);
+    if ((!gpu_timed || p->markdown) && isfinite(data->ulps))
+        phrase_add(&note, " ",
+                   "Ulps judge each entry by its own size, so one near zero inflates them.");
+    if (data->steps > 1)
+        phrase_add(&note, " ",
+                   "Error, ulps and rounded are after the last step; residuals are of the first.");
+    add_ceiling(&note, g);
     if (gpu_timed && isfinite(row_time(group_find(g, "pcr-precise"), COLD).median))
         phrase_add(&note, " ", "Speed-up is over pcr-precise.");
     if (row_ran(group_find(g, "gsl")))
@@ -107,7 +128,7 @@ static void print_footnote(const page *p, const row_group *g, bool gpu_timed) {
     if (modelled)
         phrase_add(&note, " ",
                    "Modelled rows ran the kernel's source on the CPU and have no time.");
-    page_paragraph(p, "%s", note.text);
+    page_paragraph(p, "%s%s%s", phrase_checked(data).text, *note.text ? " " : "", note.text);
 }
 
 void section_problem(const page *p, const row_group *g) {

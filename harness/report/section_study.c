@@ -64,10 +64,20 @@ static const result_row *faster_cusparse(const row_group *g) {
     return row_is_ok(pivot) && pivot_wins ? pivot : plain;
 }
 
-static void print_shapes(const page *p, const selection *s) {
+void section_shapes_key(const page *p, const results *r) {
+    if (text_is(r->suite, "shapes"))
+        page_paragraph(
+            p, "Under cuSPARSE (its faster routine), hybrid (the precise build) and accurate "
+               "stands the share of the ceiling, cold. Gain is the speed over cuSPARSE, and "
+               "rounded is accurate's. A line without speeds is for accuracy only.");
+}
+
+static void print_shapes(const page *p, const selection *s, const char *precision) {
     variation v = variation_in(s);
     table t;
-    table_init(&t, "shape|cuSPARSE|hybrid|speed|workspace|accurate|speed|workspace|rounded");
+    table_init(&t, phrase_of("%.8s|cuSPARSE|hybrid|gain|workspace|accurate|gain|workspace|rounded",
+                             precision)
+                       .text);
     for (const row_group *g = s->groups; g < s->groups + s->count; g++) {
         const result_row *peer = faster_cusparse(g);
         const result_row *ours[] = {group_find(g, "hybrid-precise"), group_find(g, "accurate")};
@@ -92,11 +102,7 @@ static void print_precision(const page *p, const results *r, const selection *s)
             sustained |= isfinite(row_ceiling_share(g->rows[i], SUSTAINED));
         }
     if (text_is(r->suite, "shapes")) {
-        page_paragraph(p,
-                       "%s, cold: share of the ceiling, and speed over the faster cuSPARSE "
-                       "routine. A line without them is for accuracy only.",
-                       precision);
-        print_shapes(p, s);
+        print_shapes(p, s, precision);
         return;
     }
     if (timed && in_full)

@@ -1,5 +1,6 @@
 /* A sweep over n has thousands of rows, so its section gives the extremes and where they are. */
 #include "harness/report/sections.h"
+#include "harness/report/variation.h"
 
 #include <gsl/gsl_statistics_double.h>
 #include <math.h>
@@ -7,7 +8,7 @@
 
 typedef struct {
     const result_row *slowest, *least_accurate, *least_rounded, *below_cliff;
-    double cliff; /* the largest fall in the share of the ceiling from one n to the next */
+    double cliff; /* the largest fall in the share of the ceiling from one size to the next */
     double median_share;
     int64_t sizes, troubled;
 } sweep_summary;
@@ -30,10 +31,11 @@ static sweep_summary summarise(const selection *s, const char *variant) {
             sum.slowest = row;
         if (isfinite(row_error(row)) && !(row_error(row) <= row_error(sum.least_accurate)))
             sum.least_accurate = row;
-        if (row->rounded_fraction < (sum.least_rounded ? sum.least_rounded->rounded_fraction : 2))
+        if (row->rounded_fraction <
+            (sum.least_rounded ? sum.least_rounded->rounded_fraction : INFINITY))
             sum.least_rounded = row;
         double fall = row_ceiling_share(previous, COLD) - share;
-        if (previous && row->n > 0 && previous->n == row->n - 1 && fall > sum.cliff) {
+        if (fall > sum.cliff) {
             sum.cliff = fall;
             sum.below_cliff = row;
         }
@@ -46,44 +48,64 @@ static sweep_summary summarise(const selection *s, const char *variant) {
 }
 
 static void add_extreme(table *t, phrase value, const result_row *row) {
-    table_cell(t, row ? phrase_of("%s at %lld", value.text, (long long)row->n).text : "-");
+    table_cell(t, row ? phrase_of("%s at n=%lld", value.text, (long long)row->n).text : "-");
+}
+
+static void add_speed(table *t, const char *variant, sweep_summary sum) {
+    if (!sum.slowest)
+        return;
+    table_row(t, variant);
+    table_cell(t, phrase_percent(sum.median_share).text);
+    add_extreme(t, phrase_percent(row_ceiling_share(sum.slowest, COLD)), sum.slowest);
+    add_extreme(t, phrase_of("%.0f points", 100 * sum.cliff), sum.below_cliff);
+}
+
+static void add_accuracy(table *t, const char *variant, sweep_summary sum) {
+    table_row(t, variant);
+    table_cell(t, phrase_count(sum.sizes).text);
+    table_cell(t, phrase_count(sum.troubled).text);
+    add_extreme(t, phrase_error(row_error(sum.least_accurate)), sum.least_accurate);
+    double rounded = sum.least_rounded ? sum.least_rounded->rounded_fraction : NAN;
+    if (rounded == 1)
+        table_cell(t, "100% throughout");
+    else
+        add_extreme(t, phrase_fraction(rounded), sum.least_rounded);
+}
+
+static void print_precision(const page *p, const selection *s, const char *precision) {
+    name_list variants = selection_variants(s);
+    selection parts[2];
+    variation_split_sweep(parts, s);
+    table t;
+    for (size_t part = 0; part < 2; part++) {
+        if (parts[part].count == 0)
+            continue;
+        table_init(&t, phrase_of("%s, %s|median|lowest|largest fall", precision,
+                                 variation_sweep_range(parts, part).text)
+                           .text);
+        for (size_t i = 0; i < variants.count; i++)
+            add_speed(&t, variants.names[i], summarise(&parts[part], variants.names[i]));
+        table_finish(&t, p);
+    }
+    table_init(&t,
+               phrase_of("%s against MPFR|sizes|not ok|worst error|least rounded", precision).text);
+    for (size_t i = 0; i < variants.count; i++)
+        add_accuracy(&t, variants.names[i], summarise(s, variants.names[i]));
+    table_finish(&t, p);
 }
 
 void section_sweep(const page *p, const results *r) {
-    selection all;
-    selection_init(&all, r, (row_filter){.study = "sweep"});
-    name_list variants = selection_variants(&all);
-    table speed, accuracy;
-    table_init(&speed, "of the ceiling, cold|median|lowest, at n|largest fall from n-1, at n");
-    table_init(&accuracy, "against MPFR|sizes|not ok|worst error, at n|least rounded, at n");
+    page_heading(p, "sweep over n");
+    page_paragraph(p, "Speeds are cold, as shares of the ceiling. A fall is from the size before.");
     const char *const precisions[] = {"f32", "f64"};
-    for (size_t k = 0; k < 2; k++) {
-        selection s;
-        selection_init(&s, r, (row_filter){.study = "sweep", .precision = precisions[k]});
-        for (size_t i = 0; i < variants.count && s.count; i++) {
-            sweep_summary sum = summarise(&s, variants.names[i]);
-            phrase name = phrase_of("%s %s", variants.names[i], precisions[k]);
-            table_row(&accuracy, name.text);
-            table_cell(&accuracy, phrase_count(sum.sizes).text);
-            table_cell(&accuracy, phrase_count(sum.troubled).text);
-            add_extreme(&accuracy, phrase_error(row_error(sum.least_accurate)), sum.least_accurate);
-            add_extreme(
-                &accuracy,
-                phrase_fraction(sum.least_rounded ? sum.least_rounded->rounded_fraction : NAN),
-                sum.least_rounded);
-            if (!sum.slowest)
-                continue;
-            table_row(&speed, name.text);
-            table_cell(&speed, phrase_percent(sum.median_share).text);
-            add_extreme(&speed, phrase_percent(row_ceiling_share(sum.slowest, COLD)), sum.slowest);
-            add_extreme(&speed, phrase_of("%.0f points", 100 * sum.cliff), sum.below_cliff);
-        }
+    selection s;
+    for (size_t i = 0; i < 2; i++) {
+        selection_init(&s, r, (row_filter){.study = "sweep", .precision = precisions[i]});
+        print_precision(p, &s, precisions[i]);
         selection_clear(&s);
     }
-    page_heading(p, "sweep over n");
-    table_finish(&speed, p);
-    table_finish(&accuracy, p);
-    section_troubles(p, &all, false);
-    page_paragraph(p, "%s", section_sample(&all).text);
-    selection_clear(&all);
+    selection_init(&s, r, (row_filter){.study = "sweep"});
+    section_troubles(p, &s, false);
+    page_paragraph(p, "%s", section_sample(&s).text);
+    selection_clear(&s);
 }

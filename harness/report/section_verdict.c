@@ -31,10 +31,8 @@ static phrase remarks(const results *r, const row_group *g, const result_row *ro
 
 static void print_table(const page *p, const results *r, const row_group *g) {
     regime regime = verdict_regime(g);
-    variant_name subject = verdict_subject(g);
-    bool timed = false;
-    for (size_t i = 0; i < g->count; i++)
-        timed |= isfinite(row_speedup(g->rows[i], group_precise(g, g->rows[i]), regime).median);
+    const result_row *baseline = group_find(g, verdict_subject(g).text);
+    bool timed = baseline && isfinite(row_time(baseline, regime).median);
     table t;
     table_init(&t, phrase_of("variant|<verdict%s%s|margin|worst system",
                              r->tolerance >= 0 ? "|error" : "",
@@ -42,9 +40,8 @@ static void print_table(const page *p, const results *r, const row_group *g) {
                        .text);
     if (timed)
         table_cell(&t, phrase_of("<speed-up, %s", regime_name(regime)).text);
-    bool starred = false;
     for (size_t i = 0; i < g->count; i++) {
-        const result_row *row = g->rows[i], *precise = group_precise(g, row);
+        const result_row *row = g->rows[i];
         table_row(&t, row->variant);
         table_cell(&t, verdict_name(verdict_of(r, g, row)));
         if (verdict_obstacle(r, row)) {
@@ -54,23 +51,14 @@ static void print_table(const page *p, const results *r, const row_group *g) {
             continue;
         }
         add_judged_cells(&t, r, row);
-        estimate gain = row_speedup(row, precise ? precise : group_find(g, subject.text), regime);
-        bool star = !precise && isfinite(gain.median);
         if (timed)
-            table_cell(&t,
-                       precise == row
-                           ? "baseline"
-                           : phrase_of("%s%s", phrase_speedup(gain).text, star ? " *" : "").text);
-        starred |= timed && star;
+            table_cell(&t, row == baseline
+                               ? "baseline"
+                               : phrase_speedup(row_speedup(row, baseline, regime)).text);
         if (*remarks(r, g, row).text)
             table_note(&t, remarks(r, g, row).text);
     }
     table_finish(&t, p);
-    if (starred)
-        page_paragraph(
-            p,
-            "Speed-up, with its interval, is over the same kernel's precise build, or (*) over %s.",
-            subject.text);
 }
 
 static void print_data(const page *p, const results *r, const row_group *g) {
@@ -114,17 +102,8 @@ static void print_explain_commands(const page *p, const results *r, const row_gr
     }
 }
 
-static phrase tolerance_phrase(const results *r) {
-    phrase tolerance = {0};
-    if (r->tolerance >= 0)
-        phrase_add(&tolerance, "", "%g relative", r->tolerance);
-    if (r->absolute_tolerance >= 0)
-        phrase_add(&tolerance, " or ", "%g absolute", r->absolute_tolerance);
-    return tolerance;
-}
-
 static void print_problem(const page *p, const results *r, const row_group *g) {
-    page_heading(p, "Verdict at %s: %s", tolerance_phrase(r).text, phrase_problem(g->first).text);
+    page_heading(p, "Verdict at %s: %s", phrase_tolerance(r).text, phrase_problem(g->first).text);
     print_table(p, r, g);
     print_data(p, r, g);
     print_explain_commands(p, r, g);
@@ -135,7 +114,7 @@ static void print_scope(const page *p, verdict_scope scope) {
     const row_group *hardest = NULL;
     if (scope.count > PROBLEMS_IN_FULL) {
         page_heading(p, "Verdict at %s: the worst of %zu problems",
-                     tolerance_phrase(scope.results).text, scope.count);
+                     phrase_tolerance(scope.results).text, scope.count);
         hardest = overview_print(p, scope);
         if (!p->markdown)
             page_paragraph(p, "The hardest follows. With --out, report.md has them all.");

@@ -13,8 +13,12 @@ void section_problem(const page *p, const row_group *g);
 void section_engineer(const page *p, const results *r);
 /* A suite's study, condensed. */
 void section_study(const page *p, const results *r, const char *study);
+/* How to read the tables of the suite `shapes`. */
+void section_shapes_key(const page *p, const results *r);
 void section_sweep(const page *p, const results *r);
 void section_verdict(const page *p, const results *r);
+/* What the words mean, and where and when the run was. */
+void section_about(const page *p, const results *r);
 
 /* The reasons behind rows that are not ok, each with its variants. Where wrong answers are
  * expected, the table shows them and only refusals and crashes are listed. */

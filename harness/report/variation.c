@@ -18,7 +18,7 @@ variation variation_in(const selection *s) {
         v.total |= !(ratio > 0.5 && ratio < 2);
     }
     /* Where the total is fixed, n settles the batch. */
-    v.batch &= v.total;
+    v.batch &= v.total || !v.n;
     v.n |= s->count == 1;
     return v;
 }
@@ -38,6 +38,23 @@ name_list variation_main_variants(const selection *s) {
     return shown;
 }
 
+void variation_split_sweep(selection parts[2], const selection *s) {
+    size_t run = 1;
+    while (run < s->count &&
+           (double)s->groups[run].first->n - (double)s->groups[run - 1].first->n == 1)
+        run++;
+    run = run > 1 ? run : 0;
+    parts[0] = (selection){.groups = s->groups, .count = run};
+    parts[1] = (selection){.groups = s->groups + run, .count = s->count - run};
+}
+
+phrase variation_sweep_range(const selection parts[2], size_t part) {
+    const selection *s = &parts[part];
+    return phrase_of("%s from %s to %s", part ? "a sample of n" : "every n",
+                     phrase_count(s->groups[0].first->n).text,
+                     phrase_count(s->groups[s->count - 1].first->n).text);
+}
+
 phrase variation_label(const row_group *g, variation v) {
     const result_row *row = g->first;
     phrase label = {0};
@@ -46,7 +63,7 @@ phrase variation_label(const row_group *g, variation v) {
     if (v.n)
         phrase_add(&label, " ", "n=%lld", (long long)row->n);
     if (v.batch)
-        phrase_add(&label, " ", "x%lld", (long long)row->batch);
+        phrase_add(&label, " ", "batch=%lld", (long long)row->batch);
     if (v.layout && !text_is(row->layout, "contiguous"))
         phrase_add(&label, " ", "%.16s", text_or(row->layout, "?"));
     if (v.periodic && row->periodic)
@@ -68,10 +85,10 @@ phrase variation_shared(const selection *s) {
         phrase_add(&shared, ", ", "%s", text_or(first->layout, "?"));
     if (!v.n)
         phrase_add(&shared, ", ", "n = %s", phrase_count(first->n).text);
-    if (v.total && !v.batch)
+    if (v.n && !v.total)
+        phrase_add(&shared, ", ", "about %s rows each", phrase_total_rows(first).text);
+    else if (!v.batch)
         phrase_add(&shared, ", ", "%s each", phrase_counted(first->batch, "system").text);
-    if (!v.total)
-        phrase_add(&shared, ", ", "%s%s rows", v.n ? "about " : "", phrase_total_rows(first).text);
     if (v.parameter && !v.family)
         phrase_add(&shared, ", ", "by condition number");
     return shared;

@@ -17,4 +17,10 @@ phrase variation_shared(const selection *s);
  * single flags. */
 name_list variation_main_variants(const selection *s);
 
+/* A sweep's opening run of consecutive sizes, and the rest. Either may be empty; both point into
+ * `s`, and are not to be cleared. */
+void variation_split_sweep(selection parts[2], const selection *s);
+/* "every n from 1 to 1,100", for a part that is not empty. */
+phrase variation_sweep_range(const selection parts[2], size_t part);
+
 #endif

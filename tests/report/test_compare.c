@@ -100,7 +100,7 @@ static void nothing_in_common_is_an_error(void **state) {
     expect(EXIT_BAD_INPUT, "Only in A: 1. Only in B: 1.");
     made_up_refusal(add_pair(1, 1, 0, 0));
     made_up_refusal(runs[0].rows);
-    expect(EXIT_BAD_INPUT, "Rows in common: 0");
+    expect(EXIT_BAD_INPUT, "Only in A: 0. Only in B: 0. Refused by both: 1.");
 }
 
 int main(void) {

@@ -1,3 +1,4 @@
+#include "harness/report/page.h"
 #include "harness/report/report.h"
 #include "tests/support/made_up_rows.h"
 #include "tests/support/testing.h"
@@ -99,6 +100,19 @@ static void names_stay_text_in_markdown(void **state) {
     results_clear(&r);
 }
 
+static void print_list_marks(FILE *out, const results *r) {
+    const char *const texts[] = {"- a", "+", "12. a", "3) a", "    a", "-a", "1.5 ms"};
+    (void)r;
+    for (size_t i = 0; i < sizeof texts / sizeof *texts; i++)
+        page_paragraph(&(page){.out = out, .markdown = true}, "%s", texts[i]);
+}
+
+static void a_paragraph_opens_no_list_or_code(void **state) {
+    (void)state;
+    assert_string_equal(printed_by(print_list_marks, NULL),
+                        "\\- a\n\n\\+\n\n12\\. a\n\n3\\) a\n\na\n\n-a\n\n1.5 ms\n\n");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_folder_is_made_with_its_parents),
@@ -106,6 +120,7 @@ int main(void) {
         cmocka_unit_test(a_failed_write_changes_nothing),
         cmocka_unit_test(an_interrupt_leaves_one_whole_run),
         cmocka_unit_test(names_stay_text_in_markdown),
+        cmocka_unit_test(a_paragraph_opens_no_list_or_code),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

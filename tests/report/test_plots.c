@@ -47,11 +47,15 @@ static void names_are_drawn_as_they_are(void **state) {
     results_set_text(&r.gpu, "`echo ran` '.system('echo ran').' @ink\nquit\\");
     results_set_text(&made_up_row(&r, "a_b^{c}\"`id`", 1, 0)->family, "<x>&\xE9");
     made_up_failure(made_up_row(&r, "thomas", 1, 0));
+    made_up_row(&r, "'7' =a|ö", 1, 0);
+    made_up_row(&r, "\\U+221E &#x ]]>", 1, 0);
     draw(&r, "names");
     const char *svg = file_text(scratch_path("names/accuracy-speed.svg"));
     assert_contains(svg, "`echo ran` '.system('echo ran').' @ink quit\\");
     assert_contains(svg, "a_b^{c}\"`id`");
     assert_contains(svg, "&lt;x>&amp;\\xE9");
+    assert_contains(svg, "'7' =a|ö");
+    assert_contains(svg, "\\\u2060U+221E &amp;\u2060#x ]\u2060]>");
     assert_contains(svg, ">failed<");
 }
 
@@ -104,6 +108,19 @@ static void labels_never_overlap(void **state) {
     }
 }
 
+static void names_beside_named_rows_form_one_key(void **state) {
+    (void)state;
+    chart_panel *panel = chart_add_panel(&the_chart, (phrase){0}, AXIS_LINEAR, AXIS_NAMES);
+    const char *const rows[] = {"top", "middle", "bottom"};
+    for (size_t i = 0; i < 3; i++)
+        chart_add_point(chart_add_curve(panel, phrase_of("x"), chart_guide_style), 1,
+                        -(double)name_list_place(&panel->names, rows[i]));
+    chart_lay_out(panel, 0.05);
+    for (size_t i = 0; i < 3; i++)
+        assert_true(fabs(panel->curves[i].label_height - (1 - 0.05 * (double)i)) < 1e-9);
+    chart_clear(&the_chart);
+}
+
 static void the_front_holds_only_the_undominated(void **state) {
     (void)state;
     results r;
@@ -151,6 +168,7 @@ int main(void) {
         cmocka_unit_test(a_missing_gnuplot_is_named),
         cmocka_unit_test(a_new_variant_looks_like_no_other),
         cmocka_unit_test(labels_never_overlap),
+        cmocka_unit_test(names_beside_named_rows_form_one_key),
         cmocka_unit_test(the_front_holds_only_the_undominated),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

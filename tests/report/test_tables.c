@@ -29,7 +29,7 @@ static void the_report_opens_with_the_engineers_case(void **state) {
     assert_contains(text, "in float, in the worst system: 6.0 for pcr-precise, pcr-fastmath");
     assert_contains(text, "pcr-fastmath, pcr-fdividef, pcr-ftz equal those of pcr-precise");
     assert_contains(text, "f32 of ceiling, cold n=512 n=2048 pcr-precise 5% refused");
-    assert_contains(text, "pcr-precise, pcr-fastmath, pcr-fdividef: n is too large.");
+    assert_contains(text, "Refused by pcr-precise, pcr-fastmath, pcr-fdividef: n is too large.");
     assert_contains(text, "differ from its 12,000 ms by less than 0.1%.");
     results_clear(&r);
 }
@@ -74,6 +74,15 @@ static void a_problem_shows_speed_error_and_refusals(void **state) {
                     "cold ms speed-up ceiling error rounded pcr-precise 0.400 1.00x 25% 2.0e-07");
     assert_contains(text, "pcr-fastmath 0.200 2.00x 50% 0 50% thomas refused: n is too large");
     assert_contains(text, "MPFR checked 10 of 100 systems");
+    assert_contains(text, "The ceiling takes 0.100 ms cold.");
+    assert_null(strstr(text, "last step"));
+    r.rows[0].steps = 10;
+    r.rows[0].shared_matrix = true;
+    r.sm_clock_low_mhz = r.sm_clock_high_mhz = 900;
+    text = words_of(report_print_tables, &r);
+    assert_contains(text, "after the last step; residuals are of the first");
+    assert_contains(text, "(with one matrix, d alone)");
+    assert_contains(text, "SM clock 900 MHz");
     results_clear(&r);
 }
 
@@ -88,7 +97,13 @@ static void a_heading_says_only_what_the_problems_share(void **state) {
     assert_contains(words_of(report_print_tables, &r), "made-up, contiguous, 100 systems each =");
     for (result_row *row = r.rows; row < r.rows + r.row_count; row++)
         row->batch = 1000 / row->n;
-    assert_contains(words_of(report_print_tables, &r), "made-up, contiguous, about 1,000 rows =");
+    assert_contains(words_of(report_print_tables, &r),
+                    "made-up, contiguous, about 1,000 rows each =");
+    for (result_row *row = r.rows; row < r.rows + r.row_count; row++) {
+        row->n = 8;
+        row->batch = 100 + row->problem;
+    }
+    assert_contains(words_of(report_print_tables, &r), "cold ms batch=101 batch=102");
     results_clear(&r);
 }
 
@@ -107,8 +122,14 @@ static void a_sweep_names_its_cliff(void **state) {
     for (result_row *row = r.rows; row < r.rows + r.row_count; row++)
         row->time_ms *= row->n == 2 ? 2 : 1;
     const char *text = words_of(report_print_tables, &r);
-    assert_contains(text, "accurate f32 80% 40% at 2 40 points at 2");
-    assert_contains(text, "accurate f32 3 0 1.0e-05 at 900");
+    assert_contains(text, "f32, every n from 1 to 2 median lowest largest fall");
+    assert_contains(text, "accurate 60% 40% at n=2 40 points at n=2");
+    assert_contains(text, "accurate 3 0 1.0e-05 at n=900");
+    for (result_row *row = r.rows; row < r.rows + r.row_count; row++)
+        row->n = row->n == 2 ? 500 : row->n;
+    text = words_of(report_print_tables, &r);
+    assert_contains(text, "f32, a sample of n from 1 to 900");
+    assert_contains(text, "accurate 80% 40% at n=500 40 points at n=500");
     results_clear(&r);
 }
 

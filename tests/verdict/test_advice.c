@@ -28,6 +28,7 @@ static void the_fastest_safe_flags_are_given_to_paste(void **state) {
     const char *text = advice();
     assert_contains(text, "pcr-noprecdiv safe 2.0e-07 50.0x under 7 2.00x (1.96-2.04)");
     assert_contains(text, "pcr-fastmath unsafe 1.0e-03 100x over 7");
+    assert_contains(text, "hybrid-fastmath safe 1.0e-07 100x under 7 20.0x (19.60-20.40)");
     assert_contains(text, "Recommended flags: those of pcr-noprecdiv.");
     assert_contains(text, "Fastest safe solver: hybrid-precise,");
     assert_contains(text, "-gpu=fastmath emits is unverified");
@@ -188,6 +189,9 @@ static void a_precise_failure_gets_its_cause(void **state) {
     made_up_suite(&r, "workloads");
     r.tolerance = 5e-7;
     assert_contains(advice(), "rounding adds up over 100 steps");
+    r.rows->drift.points[0].value = 1e-6;
+    r.rows->forward_error = 1e-3;
+    assert_contains(advice(), "ordinary rounding, and it adds up over 100 steps");
     made_up_failure(r.rows);
     assert_contains(advice(), "leaves float's range within 100 steps");
 }
@@ -214,7 +218,9 @@ static void the_standard_suite_closes_on_the_engineers_case(void **state) {
     assert_contains(advice(), "In double, 10 of the 10 variants that ran are safe, and the flags "
                               "to use are those of pcr-precise.");
     assert_null(strstr(advice(), "2,048"));
-    assert_contains(advice(), "a flag broke made-up (f32); precise also fails on made-up (f64).");
+    assert_contains(
+        advice(),
+        "at 1e-05 relative: a flag broke made-up (f32); precise also fails on made-up (f64).");
 }
 
 int main(void) {
