@@ -92,6 +92,20 @@ const char *call_typed(size_t *bytes, const pcrbench_job &job) {
     return status == CUSPARSE_STATUS_SUCCESS ? nullptr : cusparseGetErrorString(status);
 }
 
+// cuSPARSE sizes its buffer in 32 bits, and writes past it when these are too few.
+// A size that has wrapped can look sound, but on the way there by doublings, one is negative.
+bool overflows_buffer_size(pcrbench_job job) {
+    constexpr int64_t surely_small = 1 << 20;
+    while (job.n * job.batch > surely_small) {
+        size_t bytes = 0;
+        if (call_typed(&bytes, job) == nullptr && bytes > PTRDIFF_MAX)
+            return true;
+        int64_t &halved = job.batch > 1 ? job.batch : job.n;
+        halved = (halved + 1) / 2;
+    }
+    return false;
+}
+
 template <typename Real>
 __global__ void copy_inputs(pcrbench_job job, Real *a, Real *b, Real *c) {
     const int64_t index = int64_t(blockIdx.x) * blockDim.x + threadIdx.x;
@@ -127,6 +141,8 @@ const char *pcrbench_refusal(const pcrbench_job *job) {
     // With n = 3, this routine of CUDA 13.0 writes a fourth row, past the end of x.
     if (pivoting && routine_for(*job) == Routine::interleaved && job->n < 4)
         return "cuSPARSE needs n of at least 4 to pivot interleaved systems";
+    if (overflows_buffer_size(*job))
+        return "cuSPARSE sizes its buffer with 32 bits, too few for this problem";
     size_t bytes = 0;
     return call_typed(&bytes, *job);
 }
