@@ -24,7 +24,8 @@ static bool check_is_text(source *s) {
             return source_fail(s, 0, "the file is %s", foreign_formats[i].advice);
     if (!source_is_binary(s))
         return true;
-    if (s->size >= 0 && !raw_map(s))
+    if (s->size >= 0 &&
+        !(source_map(s) && raw_check_unmarked(s, false) && raw_check_unmarked(s, true)))
         return false;
     return source_fail(s, 0,
                        "the file is not UTF-8 text or .npy; describe raw binary with "

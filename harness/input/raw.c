@@ -21,21 +21,19 @@ static bool has_record_markers(const source *s, bool swapped) {
     for (int records = 0; offset < s->size && records < CONVINCING_RECORDS; records++) {
         int64_t length = offset + MARKER_BYTES <= s->size ? marker_at(s, offset, swapped) : 0;
         offset += length + 2 * MARKER_BYTES;
-        if (length == 0 || offset > s->size ||
+        bool only_zeros = records == 0 && length == 0;
+        if (only_zeros || offset > s->size ||
             marker_at(s, offset - MARKER_BYTES, swapped) != length)
             return false;
     }
     return true;
 }
 
-bool raw_map(source *s) {
-    if (!source_map(s))
-        return false;
-    if (has_record_markers(s, false) || has_record_markers(s, true))
-        return source_fail(s, 0,
-                           "it has the record markers of Fortran's sequential unformatted I/O; "
-                           "write it with access='stream'");
-    return true;
+bool raw_check_unmarked(source *s, bool swapped) {
+    return !has_record_markers(s, swapped) ||
+           source_fail(s, 0,
+                       "it has the record markers of Fortran's sequential unformatted I/O; "
+                       "write it with access='stream'");
 }
 
 static bool describe(stored_array *type, const input_request *request, source *s) {
@@ -54,6 +52,8 @@ static bool holds(const source *s, int64_t batch, int64_t values, const stored_a
 
 static bool wrong_size(source *s, int64_t values, const stored_array *type,
                        const input_request *request) {
+    if (!raw_check_unmarked(s, !type->swapped))
+        return false;
     int64_t bytes = values * (int64_t)precision_size(type->precision);
     char expected[64] = "a multiple of";
     if (type->batch > 1 && (request->batch || s != type->source))
@@ -114,8 +114,9 @@ bool raw_read(input_systems *systems, source *files, int count, const input_requ
         return source_fail(files, 0, "--raw needs --n, the rows in one system");
     if (!describe(&type, request, files))
         return false;
+    /* Only in the data's byte order: in the other, a run of 2.0f looks like records of 64 bytes. */
     for (int i = 0; i < count; i++)
-        if (!raw_map(&files[i]))
+        if (!source_map(&files[i]) || !raw_check_unmarked(&files[i], type.swapped))
             return false;
     int64_t system_bytes =
         request->n * (count == 1 ? ARRAY_COUNT : 1) * (int64_t)precision_size(type.precision);

@@ -7,7 +7,7 @@
 /* `count` is 1 for the four arrays in turn in one file, or ARRAY_COUNT for a file each. */
 bool raw_read(input_systems *systems, source *files, int count, const input_request *request);
 
-/* Maps the file, and fails if it is made of Fortran's sequential records. */
-bool raw_map(source *s);
+/* Fails if the mapped file is made of Fortran's sequential records, in that byte order. */
+bool raw_check_unmarked(source *s, bool swapped);
 
 #endif

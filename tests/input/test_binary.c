@@ -178,6 +178,29 @@ static void fortran_record_markers_are_recognised(void **state) {
     request.raw = "f32";
     request.n = 7; /* the size alone would fit */
     assert_refused(request, "access='stream'");
+    request.raw = "f32be";
+    request.n = 5;
+    assert_refused(request, "access='stream'");
+
+    const int32_t with_empty_record[] = {4, 1, 4, 0, 0, 4, 2, 4};
+    scratch_file("fort.10", with_empty_record, sizeof with_empty_record);
+    assert_refused((input_request){.path = request.path, .raw = "f32", .n = 2}, "access='stream'");
+}
+
+/* The bytes of 2.0f, reversed, are the record length 64. */
+static void a_constant_diagonal_is_not_taken_for_record_markers(void **state) {
+    (void)state;
+    double twos[72];
+    for (size_t i = 0; i < COUNT(twos); i++)
+        twos[i] = 2;
+    for (int big = 0; big < 2; big++) {
+        input_request request = save("x.bin", big ? ">f4" : "<f4", NULL, NULL, twos, COUNT(twos));
+        request.raw = big ? "f32be" : "f32";
+        request.n = COUNT(twos) / ARRAY_COUNT;
+        input_systems systems = must_read(request);
+        assert_element(systems.problems, ARRAY_B, 17, 2);
+        input_clear(&systems);
+    }
 }
 
 int main(void) {
@@ -188,6 +211,7 @@ int main(void) {
         cmocka_unit_test(bad_npy_headers_are_refused),
         cmocka_unit_test(raw_reads_both_layouts_and_checks_its_size),
         cmocka_unit_test(fortran_record_markers_are_recognised),
+        cmocka_unit_test(a_constant_diagonal_is_not_taken_for_record_markers),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
