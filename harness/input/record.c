@@ -9,7 +9,7 @@ enum { TEXT_BYTES = 2 * LIMIT_LINE_BYTES + LIMIT_COLUMNS + 2 };
 
 bool record_init(record *r, source *s) {
     *r = (record){.text = malloc(TEXT_BYTES)};
-    if (!r->text || csv_init(&r->parser, 0) != 0)
+    if (csv_init(&r->parser, 0) != 0 || !r->text)
         return source_fail(s, 0, "out of memory");
     csv_set_blk_size(&r->parser, 1 << 16);
     return true;
@@ -49,6 +49,7 @@ static void add_field(record *r, const char *text, size_t length, bool quoted) {
         for (size_t i = r->count; i < end && i < LIMIT_COLUMNS; i++)
             r->fields[i] = copy;
     }
+    r->repeated |= end > r->count + 1;
     r->count = end;
     if (length > 0)
         r->filled = end;
@@ -89,7 +90,8 @@ void record_add_words(record *r, const char *line) {
 
 static void on_field(void *text, size_t length, void *data) {
     record *r = data;
-    add_field(r, text, length, r->parser.quoted);
+    add_field(r, text, length, r->quoted);
+    r->quoted = false;
 }
 
 static void on_record_end(int terminator, void *data) {
@@ -97,13 +99,20 @@ static void on_record_end(int terminator, void *data) {
     ((record *)data)->complete = true;
 }
 
+/* libcsv does not tell its callback whether a field was quoted, so it gets one at a time. */
 static void feed(record *r, const char *line) {
-    (void)csv_parse(&r->parser, line, strlen(line), on_field, on_record_end, r);
+    for (const char *end; *line; line = end) {
+        end = strchrnul(line, csv_get_delim(&r->parser));
+        end += *end != '\0';
+        r->quoted |= memchr(line, '"', (size_t)(end - line)) != NULL;
+        (void)csv_parse(&r->parser, line, (size_t)(end - line), on_field, on_record_end, r);
+    }
     (void)csv_parse(&r->parser, "\n", 1, on_field, on_record_end, r);
 }
 
 static void begin(record *r, const char *line, char delimiter) {
     r->count = r->filled = r->used = 0;
+    r->quoted = r->repeated = false;
     r->complete = delimiter == ' ' || line[strspn(line, " \t")] == '\0';
     csv_set_delim(&r->parser, (unsigned char)delimiter);
     if (r->complete)

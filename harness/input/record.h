@@ -18,14 +18,16 @@ typedef struct {
     size_t used;
     struct csv_parser parser;
     bool complete;
+    bool quoted;   /* the field that the parser is in */
+    bool repeated; /* some field had a repeat count */
 } record;
 
 /* Call record_clear whether or not it succeeds. */
 bool record_init(record *r, source *s);
 void record_clear(record *r);
 
-/* Splits one line. The delimiter ' ' stands for any run of blanks. Fortran's 2*0.0 is two fields.
- */
+/* Splits one line. The delimiter ' ' stands for any run of blanks. Outside quotes, Fortran's 2*0.0
+ * is two fields. */
 void record_split(record *r, const char *line, char delimiter);
 
 /* The same for the line just read from `s`, and for those after it while a quote is open. */

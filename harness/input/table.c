@@ -53,7 +53,9 @@ static bool check_count(table *t) {
     return source_fail(t->source, r->line, "%zu field%s where %s %zu%s", found,
                        found == 1 ? "" : "s",
                        t->columns.named ? "the header has" : "a, b, c, d need", expected,
-                       found < expected ? "; is the line cut short?" : "");
+                       found < expected ? "; is the line cut short?"
+                       : r->repeated    ? "; 2*3 counts as two fields, unless it is in quotes"
+                                        : "");
 }
 
 static bool add_row(table *t) {

@@ -65,6 +65,17 @@ static void stray_labels_are_pointed_out(void **state) {
                    "line 3: the system is missing");
 }
 
+static void a_quoted_label_is_no_repeat_count(void **state) {
+    (void)state;
+    input_systems systems =
+        must_read(text_request("system,a,b,c,d\n\"64*64\",2*1.5,0,1\n \"2*3,4\",0,1,0,1\n"));
+    assert_string_equal(systems.problems->labels[0], "64*64");
+    assert_string_equal(systems.problems->labels[1], "2*3,4");
+    assert_element(systems.problems, ARRAY_B, 0, 1.5);
+    input_clear(&systems);
+    assert_refused(text_request("system,a,b,c,d\n64*64,0,1,0,1\n"), "unless it is in quotes");
+}
+
 static void many_scattered_labels_find_their_systems(void **state) {
     (void)state;
     enum { SYSTEMS = 20011, N = 4 };
@@ -95,6 +106,7 @@ int main(void) {
         cmocka_unit_test(a_row_column_orders_the_rows),
         cmocka_unit_test(n_splits_a_table_and_must_fit_it),
         cmocka_unit_test(stray_labels_are_pointed_out),
+        cmocka_unit_test(a_quoted_label_is_no_repeat_count),
         cmocka_unit_test(many_scattered_labels_find_their_systems),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
