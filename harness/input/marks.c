@@ -4,9 +4,9 @@
 #include <string.h>
 
 static bool may_group_thousands(const char *field, const char *comma) {
-    const char *digits = field + strcspn(field, "0123456789,");
+    const char *digits = field + strcspn(field, DIGITS ",");
     return comma > digits && comma - digits <= 3 && *digits != '0' && strlen(comma + 1) == 3 &&
-           strspn(comma + 1, "0123456789") == 3;
+           strspn(comma + 1, DIGITS) == 3;
 }
 
 void marks_note(decimal_marks *marks, const char *field, int64_t line) {

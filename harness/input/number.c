@@ -5,7 +5,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#define DIGITS "0123456789"
 #define MINUS_SIGN "\xe2\x88\x92"
 
 enum { RESPELLED_BYTES = 128 };

@@ -4,6 +4,8 @@
 
 #include "harness/input/input.h"
 
+#define DIGITS "0123456789"
+
 typedef enum {
     NUMBER_OK,
     NUMBER_MISSING,

@@ -93,25 +93,57 @@ static bool read_npy(rhs *r, source *s, int64_t n, const input_request *request)
     return !s->failed;
 }
 
-/* One value a line, after at most one line of heading. */
+static char *without_trailing_separators(char *line) {
+    for (size_t length = strlen(line); length > 0 && strchr(",;" BLANKS, line[length - 1]);)
+        line[--length] = '\0';
+    return line;
+}
+
+/* Only the first may start like a number, so that bad values are not all passed over. */
+static bool is_heading(const char *word, bool first) {
+    return number_classify(word) == NUMBER_INVALID && (first || !strchr("+-." DIGITS, *word));
+}
+
+/* As an index and a value would be written: 1,5 but not 1,05 or 1,5E+00. */
+static bool may_be_two_integers(const char *word) {
+    const char *comma = strchr(word, ',');
+    return comma && comma > word && comma[1 + strspn(comma + 1, DIGITS)] == '\0' &&
+           (comma[1] != '0' || comma[2] == '\0');
+}
+
+static bool append_line(rhs *r, decimal_marks *marks, source *s, const record *words,
+                        const input_request *request) {
+    const char *word = words->fields[0];
+    if (words->count > 1 || (strpbrk(word, ",;") && number_classify(word) == NUMBER_INVALID))
+        return source_fail(s, s->line, "expected one value a line, with no index or other column");
+    number value;
+    return marks_parse(&value, marks, s, word, request) && append(r, s, value);
+}
+
+/* One value a line, after any headings. */
 static bool read_text(rhs *r, source *s, int64_t n, const input_request *request) {
     record words;
     decimal_marks marks = {0};
-    bool ok = record_init(&words, s), started = false;
-    for (const char *line; ok && (line = source_line(s));) {
-        record_split(&words, line, ' ');
+    bool first = true, two_columns = true;
+    record_init(&words, s);
+    for (char *line; !s->failed && (line = source_line(s));) {
+        record_split(&words, without_trailing_separators(line), ' ');
         if (words.count == 0 || strchr("#!%", *words.fields[0]))
             continue;
-        bool heading = !started && number_classify(words.fields[0]) == NUMBER_INVALID;
-        started = true;
-        number value;
-        if (!heading)
-            ok = (words.count == 1 || source_fail(s, s->line, "expected one value a line")) &&
-                 marks_parse(&value, &marks, s, words.fields[0], request) && append(r, s, value) &&
-                 ((int64_t)r->count <= n ||
-                  source_fail(s, s->line, "more than the matrix's %" PRId64 " rows", n));
+        bool heading = r->count == 0 && is_heading(words.fields[0], first);
+        first = false;
+        if (heading)
+            continue;
+        two_columns &= may_be_two_integers(words.fields[0]);
+        if (append_line(r, &marks, s, &words, request) && (int64_t)r->count > n)
+            source_fail(s, s->line, "more than the matrix's %" PRId64 " rows", n);
     }
     record_clear(&words);
+    if (!s->failed && two_columns && r->count > 0)
+        return source_fail(s, marks.comma_line,
+                           "'%s' may be one value or two columns; write one value a line, with a "
+                           "decimal point and no index",
+                           marks.first_comma);
     return !s->failed && marks_check(&marks, s) && check_rows(s, 0, (int64_t)r->count, n);
 }
 

@@ -67,6 +67,17 @@ static void right_hand_sides_come_in_several_forms(void **state) {
     assert_refused(request, "--rhs goes with a Matrix Market file");
 }
 
+static void a_text_right_hand_side_is_one_column(void **state) {
+    (void)state;
+    assert_uneven(with_rhs("sep=;\nStep 400, column 12\n\nd;\n7;\n5,5;\n16,5;\n40;\n18;\n;\n"));
+    assert_uneven(with_rhs(" 7.0 ,\n 5.5 ,\n16.5 ,\n40.0 ,\n18.0\n"));
+    assert_uneven(with_rhs("7,00\n5,50\n16,50\n40,00\n18,00\n"));
+    assert_refused(with_rhs(",d\n0,7\n1,5\n2,16\n3,0\n4,18\n"),
+                   "line 2: '0,7' may be one value or two columns");
+    assert_refused(with_rhs(",d\n0,7.0\n1,5.5\n"), "line 2: expected one value a line");
+    assert_refused(with_rhs("d\n7x\n5.5\n"), "line 2: the value '7x' is not a number");
+}
+
 static double seeded_value(uint64_t seed) {
     input_request request = file_request(MATRIX);
     request.seed = seed;
@@ -116,6 +127,7 @@ int main(void) {
         cmocka_unit_test(the_cases_read_right),
         cmocka_unit_test(every_storage_gives_its_matrix),
         cmocka_unit_test(right_hand_sides_come_in_several_forms),
+        cmocka_unit_test(a_text_right_hand_side_is_one_column),
         cmocka_unit_test(a_missing_right_hand_side_is_seeded_and_announced),
         cmocka_unit_test(faults_name_line_and_cause),
     };
