@@ -83,6 +83,17 @@ bool columns_use(const columns *c, size_t column) {
     return column == c->system || column == c->row;
 }
 
+void columns_adopt_delimiter(columns *c, record *first_row, const char *line) {
+    for (const char *delimiter = DELIMITERS; *delimiter; delimiter++) {
+        record_split(first_row, line, *delimiter);
+        if (first_row->count == c->count) {
+            c->delimiter = *delimiter;
+            return;
+        }
+    }
+    record_split(first_row, line, c->delimiter);
+}
+
 bool columns_skip_index(columns *c, const record *first_row, const char *line) {
     if (!c->may_have_index || first_row->count != c->count + 1 || strncmp(line, "0 ", 2) != 0)
         return false;

@@ -24,6 +24,10 @@ bool columns_repeated(const columns *c, const record *r);
 
 bool columns_use(const columns *c, size_t column);
 
+/* For a first row that the header's delimiter leaves in one piece, as when Fortran writes 'a,b,c,d'
+ * above list-directed rows. Takes another delimiter if it gives the header's count. */
+void columns_adopt_delimiter(columns *c, record *first_row, const char *line);
+
 /* Between blanks, pandas' index has no field in the header. Returns whether it found one. */
 bool columns_skip_index(columns *c, const record *first_row, const char *line);
 

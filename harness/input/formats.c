@@ -8,11 +8,19 @@
 
 #include <string.h>
 
+#define SAVE_AS_NPY "save its arrays as .npy, or as raw binary"
+
 static const struct {
     const char *magic, *advice;
 } foreign_formats[] = {
     {"PK\x03\x04", "a zip archive; unzip an .npz into a folder, and save a spreadsheet as CSV"},
     {"\xd0\xcf\x11\xe0", "an Excel workbook; save it as CSV"},
+    {"\x89HDF", "HDF5 or NetCDF; " SAVE_AS_NPY},
+    {"CDF\x01", "NetCDF; " SAVE_AS_NPY},
+    {"CDF\x02", "NetCDF; " SAVE_AS_NPY},
+    {"CDF\x05", "NetCDF; " SAVE_AS_NPY},
+    {"MATLAB 5.0 MAT-file", "a MAT-file; " SAVE_AS_NPY},
+    {"MATLAB 7.3 MAT-file", "a MAT-file; " SAVE_AS_NPY},
     {"\x1f\x8b\x08", "compressed; unpack it with gunzip"},
     {"\xff\xfe", "UTF-16 text; save it as UTF-8"},
     {"\xfe\xff", "UTF-16 text; save it as UTF-8"},

@@ -30,7 +30,8 @@ static bool read_banner(market *m) {
     if (!word_is(m, 1, "matrix") || !(m->coordinate || word_is(m, 2, "array")))
         return source_fail(s, s->line,
                            "the banner must start %%%%MatrixMarket matrix coordinate, or array");
-    if (!word_is(m, 3, "real") && !word_is(m, 3, "integer") && !word_is(m, 3, "double"))
+    if (!word_is(m, 3, "real") && !word_is(m, 3, "integer") && !word_is(m, 3, "double") &&
+        !word_is(m, 3, "unsigned-integer"))
         return source_fail(s, s->line, "the values are '%.20s'; they must be real or integer",
                            record_field(&m->record, 3));
     if (!m->mirror && !word_is(m, 4, "general"))

@@ -55,7 +55,7 @@ static void add_field(record *r, const char *text, size_t length, bool quoted) {
         r->filled = end;
 }
 
-/* Fortran's fixed fields touch where a minus sign or asterisks fill one: 0.15E+01-0.20E+01. The
+/* Fortran's fixed fields touch where a sign or asterisks fill one: 0.15E+01-0.20E+01. The
  * point after the sign tells the next number from an exponent without its letter. */
 static size_t word_length(const char *word) {
     if (*word == '*')
@@ -67,7 +67,8 @@ static size_t word_length(const char *word) {
     for (; word[i] && !isspace((unsigned char)word[i]); i++) {
         if (seen_point && word[i] == '*')
             return i;
-        if (seen_point && word[i] == '-' && isdigit((unsigned char)word[i - 1]) &&
+        if (seen_point && (word[i] == '-' || word[i] == '+') &&
+            isdigit((unsigned char)word[i - 1]) &&
             word[i + 1 + strspn(word + i + 1, "0123456789")] == '.')
             return i;
         seen_point |= word[i] == '.';

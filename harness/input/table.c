@@ -28,7 +28,10 @@ static bool read_record(table *t, const char *line) {
                     length <= WRAPPED_LONGEST;
     if (!record_read(r, t->source, line, t->columns.delimiter))
         return false;
-    if (t->rows.row_count == 0 && columns_skip_index(&t->columns, r, line))
+    bool first = t->rows.row_count == 0 && r->line == t->source->line;
+    if (first && r->count == 1 && r->filled == 1)
+        columns_adopt_delimiter(&t->columns, r, line);
+    if (first && columns_skip_index(&t->columns, r, line))
         notice_add(t->systems, t->source->path,
                    "the first column has no name, and is taken as an index");
     if (!may_wrap || r->count == 0 || r->count >= t->columns.count)
@@ -90,13 +93,13 @@ static bool read_rows(table *t) {
     source *s = t->source;
     const char *line = preamble_read(&t->columns, t->systems, s, &t->record);
     t->rows.placed = t->columns.row != NO_COLUMN;
-    t->marks.comma_is_decimal = t->columns.delimiter == ';';
     for (; line; line = source_line(s)) {
         if (preamble_is_comment(line, t->columns.delimiter))
             continue;
         if (!read_record(t, line) || (t->record.filled > 0 && !(check_count(t) && add_row(t))))
             return false;
     }
+    t->marks.comma_is_decimal |= t->columns.delimiter == ';';
     if (s->failed || !marks_check(&t->marks, s))
         return false;
 

@@ -32,6 +32,8 @@ static void every_storage_gives_its_matrix(void **state) {
         {ARRAY "3 3\n1\n2\n3\n4\n5\n6\n7\n8\n9\n", {{7, 2, 6}, {1, 5, 9}, {4, 8, 3}}},
         {"%%MatrixMarket matrix array integer symmetric\n3 3\n1\n2\n3\n4\n5\n6\n",
          {{3, 2, 5}, {1, 4, 6}, {2, 5, 3}}},
+        {"%%MatrixMarket matrix coordinate unsigned-integer general\n3 3 1\n2 2 7\n",
+         {{0, 0, 0}, {0, 7, 0}, {0, 0, 0}}},
         {"%%MatrixMarket matrix array real skew-symmetric\n3 3\n1\n2\n3\n",
          {{-2, 1, 3}, {0, 0, 0}, {-1, -3, 2}}},
         {"%%MatrixMarket matrix coordinate real symmetric\r\n3 3 3\r\n2 1 1D0\r\n2 3 2\r\n3 3 4",

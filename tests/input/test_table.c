@@ -32,6 +32,8 @@ static void other_spellings_read_the_same(void **state) {
         " n = 5\n 5\n" WORDS,
         "sep=,\nLower, Diag, Upper, RHS [K]\n" ROWS,
         "dl,d,du,b\n" ROWS,
+        " a,b,c,d\n" WORDS,
+        "a b c d\n" ROWS,
         " a b c d\n0 0 4 1.5 7\n1 .5 5.5 -2 5.5\n2 -1.25 6 .25 16.5\n3 2 7.25 1 40\n4 .75 3 0 18\n",
         "a(i)\t\tb(i)\t\tc(i)\t\td(i)\n" WORDS,
         "a,b,c,d\r0,4,1.5,7\r0.5,5.5,-2,5.5\r-1.25,6,.25,16.5\r\r2,7.25,1,40\r.75,3,0,18",
@@ -43,6 +45,7 @@ static void other_spellings_read_the_same(void **state) {
         /* Fields that touch, and garbage in the corners. */
         "***** 4.00 1.50 7.00\n 0.50 5.50-2.00 5.50\n-1.25 6.00 0.25 16.5\n"
         " 2.00 7.25 1.00 40.0\n 0.75 3.00***** 18.0\n",
+        "+0.0+4.0+1.5+7.0\n+.5+5.5-2.+5.5\n-1.25+6.0+.25+1.65E+01\n2 7.25 1 40\n.75 3 0 18\n",
         /* List-directed output that wraps. */
         "  0.000000000000000E+000   4.00000000000000        1.50000000000000     \n"
         "   7.00000000000000     \n0.5 5.5 -2 5.5\n-1.25 6 .25 16.5\n2 7.25 1 40\n.75 3 0 18\n",
@@ -89,6 +92,10 @@ static void faults_name_line_and_cause(void **state) {
          "a",
          "UTF-16"},
         {"PK\x03\x04", "zip archive"},
+        {"\x89HDF\r\n", "HDF5 or NetCDF; save its arrays as .npy"},
+        {"CDF\x02", "NetCDF"},
+        {"MATLAB 5.0 MAT-file, Platform: posix", "a MAT-file"},
+        {"a,b,c,d\n0 4 1\n", "line 2: 1 field where the header has 4"},
     };
     for (size_t i = 0; i < COUNT(cases); i++)
         assert_refused(text_request(cases[i][0]), cases[i][1]);
