@@ -7,6 +7,7 @@
 #include <string.h>
 #include <sys/mman.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 enum { BUFFER_BYTES = LIMIT_LINE_BYTES + 2, FIRST_CAPACITY = 256 };
 
@@ -35,7 +36,7 @@ static bool refill(source *s) {
 
 bool source_open(source *s, const char *path, failure *why) {
     *s = (source){.path = path, .why = why, .buffer = malloc(BUFFER_BYTES + 1)};
-    s->file = fopen(strcmp(path, "-") == 0 ? "/dev/stdin" : path, "rb");
+    s->file = strcmp(path, "-") == 0 ? fdopen(dup(STDIN_FILENO), "rb") : fopen(path, "rb");
     struct stat info;
     if (!s->file || !s->buffer || fstat(fileno(s->file), &info) != 0)
         return source_fail(s, 0, "cannot open it: %s", strerror(errno));

@@ -1,6 +1,7 @@
 #include "harness/input/source.h"
 #include "tests/input/reading.h"
 
+#include <fcntl.h>
 #include <stdlib.h>
 #include <unistd.h>
 
@@ -140,6 +141,18 @@ static void a_pipe_reads_like_a_file(void **state) {
     close(ends[0]);
 }
 
+/* Opening /dev/stdin would start the file again. */
+static void a_dash_reads_on_from_where_standard_input_stands(void **state) {
+    (void)state;
+    int kept = dup(STDIN_FILENO), file = open(scratch_text("in", "9,9,9,9\n" ROWS), O_RDONLY);
+    assert_int_equal(lseek(file, 8, SEEK_SET), 8);
+    assert_int_equal(dup2(file, STDIN_FILENO), STDIN_FILENO);
+    assert_uneven(file_request("-"));
+    dup2(kept, STDIN_FILENO);
+    close(kept);
+    close(file);
+}
+
 /* The first line also puts a CR LF on either side of the buffer's end. */
 static void lines_and_files_have_limits(void **state) {
     (void)state;
@@ -166,6 +179,7 @@ int main(void) {
         cmocka_unit_test(corners_follow_the_periodic_flag),
         cmocka_unit_test(assumptions_are_announced),
         cmocka_unit_test(a_pipe_reads_like_a_file),
+        cmocka_unit_test(a_dash_reads_on_from_where_standard_input_stands),
         cmocka_unit_test(lines_and_files_have_limits),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
