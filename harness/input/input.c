@@ -1,7 +1,7 @@
 #include "harness/input/input.h"
 
 #include "harness/input/formats.h"
-#include "harness/input/notice.h"
+#include "harness/input/systems.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -48,10 +48,10 @@ static void notice_corners(input_systems *systems, const char *path) {
                      is_coupling(element_get(p->arrays[ARRAY_C], p->precision, first + p->n - 1));
     }
     if (count)
-        notice_add(systems, path,
-                   "the corners a[0] and c[n-1] are ignored, but are not zero in %" PRId64
-                   " system%s; pass --periodic if the rows wrap around",
-                   count, count == 1 ? "" : "s");
+        systems_add_notice(systems, path,
+                           "the corners a[0] and c[n-1] are ignored, but are not zero in %" PRId64
+                           " system%s; pass --periodic if the rows wrap around",
+                           count, count == 1 ? "" : "s");
 }
 
 bool input_read(input_systems *systems, const input_request *request, failure *why) {
@@ -61,8 +61,6 @@ bool input_read(input_systems *systems, const input_request *request, failure *w
         input_clear(systems);
         return false;
     }
-    for (size_t i = 0; i < systems->count; i++)
-        systems->problems[i].periodic = request->periodic;
     if (!request->periodic)
         notice_corners(systems, request->path);
     return true;

@@ -1,6 +1,7 @@
 #include "harness/input/matrix.h"
 
 #include "harness/input/rhs.h"
+#include "harness/input/systems.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -79,11 +80,9 @@ static market_entry mirrored(market_entry entry, int sign) {
 static bool fill(input_systems *systems, const band *b, const rhs *sides, const market *m,
                  const input_request *request) {
     source *s = m->source;
-    problem *p = systems->problems = source_grow(s, NULL, 0, sizeof *p);
-    if (!p || !problem_init(p, s->path, m->rows, (int64_t)sides->count / m->rows,
-                            request->precision, request->keep_unrounded, s->why))
+    problem *p = systems_add_problem(systems, s, m->rows, (int64_t)sides->count / m->rows, request);
+    if (!p)
         return false;
-    systems->count = 1;
     for (int array = 0; array < ARRAY_COUNT; array++)
         for (size_t i = 0; i < sides->count; i++)
             number_store(p, array, (int64_t)i, array == ARRAY_D ? sides->values[i] : (number){0});

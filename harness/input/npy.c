@@ -1,6 +1,6 @@
 #include "harness/input/npy.h"
 
-#include "harness/input/notice.h"
+#include "harness/input/systems.h"
 
 #include <inttypes.h>
 
@@ -66,8 +66,9 @@ bool npy_read(input_systems *systems, source *files, int count, const input_requ
         return false;
     const stored_array *d = &arrays[ARRAY_D];
     if (d->batch > 1 && (d->batch == d->n || !request->n))
-        notice_add(systems, request->path,
-                   "read as %" PRId64 " systems of %" PRId64 " rows, in the order (batch, n)%s",
-                   d->batch, d->n, d->batch == d->n ? "" : "; --n picks the other axis");
-    return stored_load(systems, arrays, request, files->why);
+        systems_add_notice(systems, request->path,
+                           "read as %" PRId64 " systems of %" PRId64
+                           " rows, in the order (batch, n)%s",
+                           d->batch, d->n, d->batch == d->n ? "" : "; --n picks the other axis");
+    return stored_load(systems, arrays, request);
 }

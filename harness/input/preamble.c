@@ -1,7 +1,7 @@
 #include "harness/input/preamble.h"
 
-#include "harness/input/notice.h"
 #include "harness/input/number.h"
+#include "harness/input/systems.h"
 
 #include <ctype.h>
 #include <inttypes.h>
@@ -82,7 +82,7 @@ static bool accept_header(columns *c, input_systems *systems, source *s, const p
     if (c->count > LIMIT_COLUMNS)
         return source_fail(s, seen->header_line, "more than %d columns", LIMIT_COLUMNS);
     if (*seen->ignored)
-        notice_add(systems, s->path, "columns not used: %s", seen->ignored);
+        systems_add_notice(systems, s->path, "columns not used: %s", seen->ignored);
     return true;
 }
 
@@ -111,8 +111,9 @@ static bool accept_unnamed(input_systems *systems, source *s, record *r, const p
         return source_fail(s, seen->title_line,
                            "'%.80s' is neither a row of numbers nor a known header; " HEADER_ADVICE,
                            seen->title);
-    notice_add(systems, s->path, "no header; the text up to line %" PRId64 " is taken as a title",
-               seen->title_line);
+    systems_add_notice(systems, s->path,
+                       "no header; the text up to line %" PRId64 " is taken as a title",
+                       seen->title_line);
     return true;
 }
 

@@ -1,6 +1,6 @@
 #include "harness/input/raw.h"
 
-#include "harness/input/notice.h"
+#include "harness/input/systems.h"
 
 #include <byteswap.h>
 #include <inttypes.h>
@@ -127,8 +127,9 @@ bool raw_read(input_systems *systems, source *files, int count, const input_requ
     if (!(count == 1 ? view_stacked : view_separate)(arrays, files, &type, request))
         return false;
     if (!request->batch && type.batch > 1)
-        notice_add(systems, request->path, "read as %" PRId64 " systems of %" PRId64 " rows, %s",
-                   type.batch, request->n,
-                   request->interleaved ? "interleaved" : "one system after another");
-    return stored_load(systems, arrays, request, files->why);
+        systems_add_notice(systems, request->path,
+                           "read as %" PRId64 " systems of %" PRId64 " rows, %s", type.batch,
+                           request->n,
+                           request->interleaved ? "interleaved" : "one system after another");
+    return stored_load(systems, arrays, request);
 }

@@ -1,8 +1,8 @@
 #include "harness/input/rhs.h"
 
 #include "harness/input/market.h"
-#include "harness/input/notice.h"
 #include "harness/input/npy_header.h"
+#include "harness/input/systems.h"
 
 #include <gsl/gsl_rng.h>
 #include <inttypes.h>
@@ -151,9 +151,10 @@ bool rhs_read(rhs *r, input_systems *systems, source *matrix, int64_t n,
               const input_request *request) {
     *r = (rhs){0};
     if (!request->rhs_path) {
-        notice_add(systems, matrix->path,
-                   "no --rhs, so the right-hand side is random in (-1, 1), from seed %" PRIu64,
-                   request->seed);
+        systems_add_notice(
+            systems, matrix->path,
+            "no --rhs, so the right-hand side is random in (-1, 1), from seed %" PRIu64,
+            request->seed);
         return generate(r, matrix, n, request->seed);
     }
     source s;

@@ -1,6 +1,6 @@
 #include "harness/input/rows.h"
 
-#include "harness/input/notice.h"
+#include "harness/input/systems.h"
 
 #include <inttypes.h>
 #include <search.h>
@@ -84,15 +84,10 @@ static int compare_sizes(const void *left, const void *right) {
 
 static bool add_problem(input_systems *systems, table_system **members, size_t batch, source *s,
                         const input_request *request) {
-    problem *grown = source_grow(s, systems->problems, systems->count, sizeof *grown);
-    if (!grown)
+    size_t index = systems->count;
+    problem *p = systems_add_problem(systems, s, members[0]->n, (int64_t)batch, request);
+    if (!p)
         return false;
-    systems->problems = grown;
-    problem *p = &grown[systems->count];
-    if (!problem_init(p, s->path, members[0]->n, (int64_t)batch, request->precision,
-                      request->keep_unrounded, s->why))
-        return false;
-    size_t index = systems->count++;
     bool labelled = members[0]->label != NULL;
     p->labels = labelled ? calloc(batch, sizeof(char *)) : NULL;
     p->positions = labelled ? calloc(batch, sizeof *p->positions) : NULL;
@@ -133,7 +128,7 @@ static bool add_problems(input_systems *systems, table_rows *t, source *s,
 }
 
 static bool store_row(problem *p, bool *taken, const table_row *row, const table_system *system,
-                      source *s, bool periodic) {
+                      source *s) {
     int64_t i = row->place - system->lowest_place;
     if (i >= system->n)
         return source_fail(s, row->line,
@@ -148,7 +143,7 @@ static bool store_row(problem *p, bool *taken, const table_row *row, const table
     taken[i] = true;
     for (int array = 0; array < ARRAY_COUNT; array++) {
         bool corner = (array == ARRAY_A && i == 0) || (array == ARRAY_C && i == system->n - 1);
-        if (row->status[array] != NUMBER_OK && (!corner || periodic))
+        if (row->status[array] != NUMBER_OK && (!corner || p->periodic))
             return source_fail(s, row->line, "the value of %c %s%s", 'a' + array,
                                number_fault((number_status)row->status[array]),
                                corner ? ", and --periodic needs it" : "");
@@ -169,14 +164,15 @@ bool rows_finish(input_systems *systems, table_rows *t, source *s, const input_r
     for (size_t i = 0; ok && i < t->row_count; i++) {
         const table_system *system = t->systems[t->rows[i].system];
         ok = store_row(&systems->problems[system->problem], taken + system->rows_earlier,
-                       &t->rows[i], system, s, request->periodic);
+                       &t->rows[i], system, s);
     }
     free(taken);
     const problem *smallest = systems->problems;
     if (smallest->n == 1 && systems->count > 1 && smallest->labels)
-        notice_add(systems, s->path,
-                   "the system '%.40s' has a single row; is it a total, or a misspelt label?",
-                   smallest->labels[0]);
+        systems_add_notice(
+            systems, s->path,
+            "the system '%.40s' has a single row; is it a total, or a misspelt label?",
+            smallest->labels[0]);
     return ok;
 }
 

@@ -1,6 +1,7 @@
 #include "harness/input/stored.h"
 
 #include "harness/input/number.h"
+#include "harness/input/systems.h"
 
 #include <byteswap.h>
 #include <inttypes.h>
@@ -105,7 +106,7 @@ static bool check_shape(const stored_array *from, int array, const stored_array 
 }
 
 bool stored_load(input_systems *systems, const stored_array arrays[ARRAY_COUNT],
-                 const input_request *request, failure *why) {
+                 const input_request *request) {
     const stored_array *d = &arrays[ARRAY_D];
     precision own = PRECISION_F32;
     for (int array = 0; array < ARRAY_COUNT; array++) {
@@ -114,13 +115,12 @@ bool stored_load(input_systems *systems, const stored_array arrays[ARRAY_COUNT],
         if (arrays[array].precision == PRECISION_F64)
             own = PRECISION_F64;
     }
-    problem *p = systems->problems = source_grow(d->source, NULL, 0, sizeof *p);
-    if (!p || !problem_init(p, request->path, d->n, d->batch,
-                            request->precision_given ? request->precision : own,
-                            request->keep_unrounded && own == PRECISION_F64, why))
+    input_request settled = *request;
+    settled.precision = request->precision_given ? request->precision : own;
+    settled.keep_unrounded &= own == PRECISION_F64;
+    problem *p = systems_add_problem(systems, d->source, d->n, d->batch, &settled);
+    if (!p)
         return false;
-    systems->count = 1;
-    p->periodic = request->periodic;
     for (int array = 0; array < ARRAY_COUNT; array++)
         if (!copy_array(p, array, arrays[array]))
             return false;

@@ -20,6 +20,6 @@ double stored_get(const stored_array *array, int64_t system, int64_t row);
 
 /* d gives the sizes. a and c may lack their corner, and one matrix may serve every system. */
 bool stored_load(input_systems *systems, const stored_array arrays[ARRAY_COUNT],
-                 const input_request *request, failure *why);
+                 const input_request *request);
 
 #endif

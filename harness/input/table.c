@@ -1,9 +1,9 @@
 #include "harness/input/table.h"
 
 #include "harness/input/marks.h"
-#include "harness/input/notice.h"
 #include "harness/input/preamble.h"
 #include "harness/input/rows.h"
+#include "harness/input/systems.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -32,8 +32,8 @@ static bool read_record(table *t, const char *line) {
     if (first && r->count == 1 && r->filled == 1)
         columns_adopt_delimiter(&t->columns, r, line);
     if (first && columns_skip_index(&t->columns, r, line))
-        notice_add(t->systems, t->source->path,
-                   "the first column has no name, and is taken as an index");
+        systems_add_notice(t->systems, t->source->path,
+                           "the first column has no name, and is taken as an index");
     if (!may_wrap || r->count == 0 || r->count >= t->columns.count)
         return true;
     size_t own = r->count;
@@ -108,8 +108,8 @@ static bool read_rows(table *t) {
     if (n && t->columns.system == NO_COLUMN && rows % (size_t)n != 0)
         return source_fail(s, 0, "%zu rows are not whole systems of --n %" PRId64, rows, n);
     if (!t->columns.named && rows == ARRAY_COUNT)
-        notice_add(t->systems, s->path,
-                   "four lines and no header: each line is taken as one row, a b c d");
+        systems_add_notice(t->systems, s->path,
+                           "four lines and no header: each line is taken as one row, a b c d");
     return true;
 }
 

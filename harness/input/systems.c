@@ -1,0 +1,32 @@
+#include "harness/input/systems.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+problem *systems_add_problem(input_systems *systems, source *s, int64_t n, int64_t batch,
+                             const input_request *request) {
+    problem *grown = source_grow(s, systems->problems, systems->count, sizeof *grown);
+    if (!grown)
+        return NULL;
+    systems->problems = grown;
+    problem *p = &grown[systems->count];
+    if (!problem_init(p, request->path, n, batch, request->precision, request->keep_unrounded,
+                      s->why))
+        return NULL;
+    p->periodic = request->periodic;
+    systems->count++;
+    return p;
+}
+
+void systems_add_notice(input_systems *systems, const char *path, const char *format, ...) {
+    char text[512], *all = NULL;
+    va_list arguments;
+    va_start(arguments, format);
+    (void)vsnprintf(text, sizeof text, format, arguments);
+    va_end(arguments);
+    if (asprintf(&all, "%s%s: %s\n", systems->notices ? systems->notices : "", path, text) < 0)
+        return;
+    free(systems->notices);
+    systems->notices = all;
+}
