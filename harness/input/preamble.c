@@ -127,7 +127,7 @@ static bool is_prose(const columns *header, const record *first_row) {
 const char *preamble_read(columns *c, input_systems *systems, source *s, record *r) {
     preamble seen = {0};
     const char *line;
-    while ((line = source_line(s)) && s->line <= LIMIT_TITLE_LINES) {
+    while ((line = source_line(s)) && s->line - 1 <= LIMIT_TITLE_LINES) {
         if (take_header(&seen, r, line, s->line) && !seen.commented) {
             if (!accept_header(c, systems, s, &seen))
                 return NULL;
@@ -151,7 +151,9 @@ const char *preamble_read(columns *c, input_systems *systems, source *s, record 
         return accepted ? line : NULL;
     }
     if (!s->failed)
-        source_fail(s, 0, "found neither the header a,b,c,d nor a row of four numbers%s",
-                    line ? " near the start" : "");
+        source_fail(s, 0,
+                    "found neither the header a,b,c,d nor a row of four numbers in %" PRId64
+                    " line%s",
+                    s->line - (line != NULL), s->line == 1 ? "" : "s");
     return NULL;
 }

@@ -19,31 +19,40 @@ static bool append(rhs *r, source *s, number value) {
     return true;
 }
 
+/* All zero. */
+static bool reserve(rhs *r, source *s, int64_t count) {
+    r->count = (size_t)count;
+    r->values = calloc(r->count, sizeof *r->values);
+    return r->values || source_fail(s, 0, "out of memory");
+}
+
 static bool check_rows(source *s, int64_t line, int64_t rows, int64_t n) {
     return rows == n ||
            source_fail(s, line, "the right-hand side has %" PRId64 " rows, and the matrix %" PRId64,
                        rows, n);
 }
 
+/* The generator takes 32 bits of seed, so the high ones are folded in. */
 static bool generate(rhs *r, source *s, int64_t n, uint64_t seed) {
+    if (!reserve(r, s, n))
+        return false;
     gsl_rng *random = gsl_rng_alloc(gsl_rng_mt19937);
     gsl_rng_set(random, seed ^ (seed >> 32));
-    for (int64_t row = 0; row < n && !s->failed; row++) {
+    for (int64_t row = 0; row < n; row++) {
         double value = 2 * gsl_rng_uniform_pos(random) - 1;
-        append(r, s, (number){value, (float)value});
+        r->values[row] = (number){value, (float)value};
     }
     gsl_rng_free(random);
-    return !s->failed;
+    return true;
 }
 
 static bool read_sparse_column(rhs *r, market *m, const input_request *request) {
     source *s = m->source;
+    if (!reserve(r, s, m->rows))
+        return false;
     bool *given = calloc((size_t)m->rows, sizeof *given);
-    r->values = calloc(r->count = (size_t)m->rows, sizeof *r->values);
-    if (!given || !r->values) {
-        free(given);
+    if (!given)
         return source_fail(s, 0, "out of memory");
-    }
     for (market_entry entry; !s->failed && market_next(&entry, m, request);) {
         if (given[entry.row])
             source_fail(s, entry.line, "row %" PRId64 " is given twice", entry.row + 1);
@@ -83,14 +92,16 @@ static bool read_npy(rhs *r, source *s, int64_t n, const input_request *request)
                            "the shape is %s; the matrix needs (%" PRId64 ",) or (%" PRId64 ", k)",
                            h.shape_text, n, n);
     stored_array view = npy_header_view(&h, h.axes == 2 ? 1 : -1, 0);
-    for (int64_t i = 0; i < n * view.batch && !s->failed; i++) {
+    if (!problem_check_size(s->path, n, view.batch, s->why) || !reserve(r, s, n * view.batch))
+        return false;
+    for (int64_t i = 0; i < n * view.batch; i++) {
         double value = stored_get(&view, i / n, i % n);
         if (request->precision == PRECISION_F32 && isfinite(value) && isinf((float)value))
             return source_fail(s, 0, "row %" PRId64 ": the value %s", i % n,
                                number_fault(NUMBER_PAST_F32));
-        append(r, s, (number){value, (float)value});
+        r->values[i] = (number){value, (float)value};
     }
-    return !s->failed;
+    return true;
 }
 
 static char *without_trailing_separators(char *line) {
@@ -161,8 +172,7 @@ bool rhs_read(rhs *r, input_systems *systems, source *matrix, int64_t n,
     bool ok = source_open(&s, request->rhs_path, matrix->why) &&
               (market_recognise(&s)                ? read_market
                : source_starts_with(&s, NPY_MAGIC) ? read_npy
-                                                   : read_text)(r, &s, n, request) &&
-              (r->count > 0 || check_rows(&s, 0, 0, n));
+                                                   : read_text)(r, &s, n, request);
     source_close(&s);
     return ok;
 }

@@ -94,6 +94,7 @@ static void a_missing_right_hand_side_is_seeded_and_announced(void **state) {
     assert_notice(file_request(MATRIX), "no --rhs, so the right-hand side is random");
     double value = seeded_value(1);
     assert_true(fabs(value) < 1 && value == seeded_value(1) && value != seeded_value(2));
+    assert_true(value != seeded_value(1 + (UINT64_C(1) << 40)));
 }
 
 static void faults_name_line_and_cause(void **state) {

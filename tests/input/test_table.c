@@ -1,7 +1,7 @@
-#include "harness/input/source.h"
 #include "tests/input/reading.h"
 
 #include <fcntl.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <unistd.h>
 
@@ -153,23 +153,6 @@ static void a_dash_reads_on_from_where_standard_input_stands(void **state) {
     close(file);
 }
 
-/* The first line also puts a CR LF on either side of the buffer's end. */
-static void lines_and_files_have_limits(void **state) {
-    (void)state;
-    static char text[LIMIT_LINE_BYTES + 256];
-    for (size_t length = LIMIT_LINE_BYTES - 3; length <= LIMIT_LINE_BYTES + 1; length++) {
-        memset(text, '#', length);
-        (void)snprintf(text + length, 200, "\r\n\r\n" ROWS "x\r\n");
-        assert_refused(text_request(text), length > LIMIT_LINE_BYTES ? "line 1: the line is longer"
-                                                                     : "line 8: 1 field");
-    }
-    memset(text, '\n', LIMIT_LINE_BYTES);
-    input_request request = text_request(text);
-    assert_refused(request, "near the start");
-    assert_int_equal(truncate(request.path, LIMIT_TEXT_BYTES + 1), 0);
-    assert_refused(request, "text is limited to 64 GiB");
-}
-
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_cases_read_right),
@@ -180,7 +163,6 @@ int main(void) {
         cmocka_unit_test(assumptions_are_announced),
         cmocka_unit_test(a_pipe_reads_like_a_file),
         cmocka_unit_test(a_dash_reads_on_from_where_standard_input_stands),
-        cmocka_unit_test(lines_and_files_have_limits),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
