@@ -11,8 +11,8 @@ enum { SUM_BITS = 127, SUM_LIMBS = 2 };
 /* The determinants of the leading (or trailing) square blocks, and with them a weighted sum. */
 typedef struct {
     mpfr_ptr minor, previous, product;
-    mpfr_ptr sum;
-    scalar storage[4];
+    mpfr_ptr sum, entry;
+    scalar storage[5];
 } sweep;
 
 static void sweep_init(sweep *w, int limbs) {
@@ -20,12 +20,13 @@ static void sweep_init(sweep *w, int limbs) {
     w->previous = scalar_init(&w->storage[1], limbs);
     w->product = scalar_init(&w->storage[2], limbs);
     w->sum = scalar_init(&w->storage[3], SUM_LIMBS);
+    w->entry = scalar_init(&w->storage[4], SUM_LIMBS);
     mpfr_set_ui(w->minor, 1, MPFR_RNDN);
 }
 
 /* Takes in one row: `outward` couples it to the next row, and `returning` that row to it. */
 static void sweep_advance(sweep *w, double diagonal, double outward, double returning) {
-    MPFR_DECL_INIT(entry, SUM_BITS);
+    mpfr_ptr entry = w->entry;
     MPFR_DECL_INIT(size, SUM_BITS);
     number_set_double(entry, diagonal);
     mpfr_mul(w->product, w->minor, entry, MPFR_RNDN);
@@ -54,7 +55,8 @@ static reference_outcome inverse_norm(mpfr_ptr norm, const reference_system *s, 
     if (!numbers_init(&below, 2 * s->n, SUM_LIMBS, false))
         return REFERENCE_NO_MEMORY;
     MPFR_DECL_INIT(row_sum, SUM_BITS);
-    MPFR_DECL_INIT(part, SUM_BITS);
+    scalar storage;
+    mpfr_ptr part = scalar_init(&storage, SUM_LIMBS);
     size_t size = s->element_size;
     sweep w;
     sweep_init(&w, limbs);

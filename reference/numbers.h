@@ -1,5 +1,6 @@
 /* MPFR numbers that need no allocation of their own: scalars on the stack, vectors in one block.
- * A precision is given in limbs. */
+ * A precision is given in limbs. MPFR shows the limbs only of numbers from its custom interface, so
+ * what number_set_double writes and numbers_store reads comes from scalar_init. */
 #ifndef REFERENCE_NUMBERS_H
 #define REFERENCE_NUMBERS_H
 

@@ -13,8 +13,8 @@ typedef struct {
 int reduction_steps(int64_t n);
 
 /* rows[step * n + i] receives row i after 0 to reduction_steps(n) steps. The system is not
- * periodic. Rows that come of a division by zero are not finite. Returns false if memory ran out.
- */
+ * periodic, and short: MPFR takes 5 KB a row, and aborts if it cannot have them. Rows that come of
+ * a division by zero are not finite. Returns false if any other memory ran out. */
 bool reduction_in_mpfr(reduced_row *rows, const reference_system *system);
 
 /* How far the true solution is from satisfying row i after `step` steps:

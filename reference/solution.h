@@ -19,8 +19,7 @@ static inline elimination_mode fine_mode(const factors *probe) {
     return (elimination_mode){.limbs = probe->diagonals.limbs + 1, .probe = probe};
 }
 
-/* REFERENCE_NOT_FINITE or REFERENCE_SINGULAR; else REFERENCE_UNDECIDED, for elimination to decide.
- */
+/* REFERENCE_NOT_FINITE, REFERENCE_SINGULAR, or else REFERENCE_UNDECIDED. */
 reference_outcome solution_screen(const reference_system *s);
 
 /* Every entry starts as NaN. The outcome is the one given, or REFERENCE_NO_MEMORY. */

@@ -174,6 +174,24 @@ static void every_input_that_counts_must_be_finite(void **state) {
     }
 }
 
+/* The range is widened for each solve, which is safe only where MPFR keeps one for each thread. */
+static void the_exponent_range_is_the_threads_own_and_is_put_back(void **state) {
+    (void)state;
+    assert_true(mpfr_buildopt_tls_p());
+    mpfr_exp_t lowest = mpfr_get_emin(), highest = mpfr_get_emax();
+    mpfr_set_emin(-10);
+    mpfr_set_emax(10);
+    small_system s = {2, false, {0, 0}, {0x1p-300, 0x1p300}, {0, 0}, {1, 1}};
+    reference_system system = view_of(&s);
+    reference_solution solution;
+    reference_solve(&solution, &system, true);
+    bool put_back = mpfr_get_emin() == -10 && mpfr_get_emax() == 10;
+    mpfr_set_emin(lowest);
+    mpfr_set_emax(highest);
+    assert_true(put_back && solution.high[0] == 0x1p300 && solution.condition == 0x1p600);
+    reference_solution_clear(&solution);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(agrees_with_rationals_without_dominance),
@@ -187,6 +205,7 @@ int main(void) {
         cmocka_unit_test(a_power_of_two_does_not_pass_for_one),
         cmocka_unit_test(a_long_singular_system_is_told_from_its_neighbour),
         cmocka_unit_test(every_input_that_counts_must_be_finite),
+        cmocka_unit_test(the_exponent_range_is_the_threads_own_and_is_put_back),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
