@@ -67,7 +67,8 @@ char *text_printable(const char *text) {
 void text_write_csv(FILE *out, const char *text) {
     char first = text[strspn(text, " \t\r\n")], *end = NULL, *cell = NULL;
     (void)strtod(text, &end);
-    bool like_formula = first && strchr("=+-@", first) && *end;
+    bool is_number = !*end && !strpbrk(text, "xXnN"); /* C's -0x1, -inf and -nan are not */
+    bool like_formula = first && strchr("=+-@", first) && !is_number;
     if (!like_formula && !strpbrk(text, ",\"\r\n")) {
         (void)fputs(text, out);
         return;

@@ -111,10 +111,14 @@ static void csv_cells_stay_text(void **state) {
     made_up_row(&r, "=1+\"2\",3", 1, 0);
     made_up_row(&r, "\t@x", 1, 0);
     made_up_row(&r, "pcr-fastmath", 1, 0);
+    made_up_row(&r, "-inf", 1, 0);
+    made_up_row(&r, "-1.5e3", 1, 0);
     const char *csv = printed_by(results_write_csv, &r);
     assert_true(text_starts(csv, "variant,flags,"));
     assert_contains(csv, "\n\"'=1+\"\"2\"\",3\",,f32,made-up,512,100,");
     assert_contains(csv, "\n\"'\t@x\",");
+    assert_contains(csv, "\n\"'-inf\",");
+    assert_contains(csv, "\n-1.5e3,");
     assert_contains(csv, "\npcr-fastmath,\"'-use_fast_math\",");
     results_clear(&r);
 }
