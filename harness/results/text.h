@@ -1,17 +1,12 @@
-/* Strings that may be NULL, and the small allocations behind them. */
+/* Strings that may be NULL, and their safe spellings for JSON, CSV and a terminal. */
 #ifndef HARNESS_RESULTS_TEXT_H
 #define HARNESS_RESULTS_TEXT_H
 
+#include "harness/results/allocation.h"
+
 #include <stdarg.h>
 #include <stdbool.h>
-#include <stddef.h>
 #include <stdio.h>
-
-/* Returns `memory`, or ends the program if it is NULL. */
-void *allocated(void *memory) __attribute__((returns_nonnull));
-/* Returns `array` with room for element `count`. */
-void *array_grown(void *array, size_t *capacity, size_t count, size_t element_size)
-    __attribute__((returns_nonnull));
 
 const char *text_or(const char *text, const char *otherwise);
 /* Like strcmp, with NULL as the empty string. */
