@@ -68,7 +68,7 @@ static size_t word_length(const char *word) {
         if (seen_point && word[i] == '*')
             return i;
         if (seen_point && (word[i] == '-' || word[i] == '+') &&
-            isdigit((unsigned char)word[i - 1]) &&
+            !isalpha((unsigned char)word[i - 1]) &&
             word[i + 1 + strspn(word + i + 1, "0123456789")] == '.')
             return i;
         seen_point |= word[i] == '.';
