@@ -136,6 +136,7 @@ static bool read_text(rhs *r, source *s, int64_t n, const input_request *request
     record words;
     decimal_marks marks = {0};
     bool first = true, two_columns = true;
+    int64_t last_heading = 0;
     record_init(&words, s);
     for (char *line; !s->failed && (line = source_line(s));) {
         record_split(&words, without_trailing_separators(line), ' ');
@@ -143,8 +144,10 @@ static bool read_text(rhs *r, source *s, int64_t n, const input_request *request
             continue;
         bool heading = r->count == 0 && is_heading(words.fields[0], first);
         first = false;
-        if (heading)
+        if (heading) {
+            last_heading = s->line;
             continue;
+        }
         two_columns &= may_be_two_integers(words.fields[0]);
         if (append_line(r, &marks, s, &words, request) && (int64_t)r->count > n)
             source_fail(s, s->line, "more than the matrix's %" PRId64 " rows", n);
@@ -155,6 +158,11 @@ static bool read_text(rhs *r, source *s, int64_t n, const input_request *request
                            "'%s' may be one value or two columns; write one value a line, with a "
                            "decimal point and no index",
                            marks.first_comma);
+    if (!s->failed && last_heading && (int64_t)r->count < n)
+        return source_fail(s, last_heading,
+                           "this is not a number, and only %zu of the matrix's %" PRId64
+                           " rows follow it",
+                           r->count, n);
     return !s->failed && marks_check(&marks, s) && check_rows(s, 0, (int64_t)r->count, n);
 }
 

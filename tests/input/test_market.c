@@ -77,6 +77,8 @@ static void a_text_right_hand_side_is_one_column(void **state) {
     assert_refused(with_rhs(",d\n0,7\n1,5\n2,16\n3,0\n4,18\n"),
                    "line 2: '0,7' may be one value or two columns");
     assert_refused(with_rhs(",d\n0,7.0\n1,5.5\n"), "line 2: expected one value a line");
+    assert_refused(with_rhs("d\nabout 7\n5.5\n16.5\n40\n18\n"),
+                   "line 2: this is not a number, and only 4 of");
     assert_refused(with_rhs("d\n7x\n5.5\n"), "line 2: the value '7x' is not a number");
 }
 
