@@ -42,7 +42,9 @@ reference_error reference_compare(const reference_solution *solution, const void
         norm = fabs(high) > norm ? fabs(high) : norm;
     }
     if (finite) {
-        error.forward = distance == 0 ? 0 : norm == 0 ? INFINITY : (double)(distance / norm);
+        /* A solution too small for any double is not zero, and an x of zeros misses all of it. */
+        double of_zeros = solution->nonzero ? 1 : 0;
+        error.forward = norm > 0 ? (double)(distance / norm) : distance > 0 ? INFINITY : of_zeros;
         error.absolute = (double)distance;
         error.ulps = (double)ulps;
     }

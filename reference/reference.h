@@ -30,6 +30,7 @@ typedef struct {
     reference_outcome outcome;
     double *high, *low;
     double condition; /* in the infinity norm; INFINITY if singular; NAN if not asked for */
+    bool nonzero;     /* it is known not to be all zero, even if every entry has underflowed */
 } reference_solution;
 
 typedef struct {

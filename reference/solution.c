@@ -20,7 +20,7 @@ reference_outcome solution_screen(const reference_system *s) {
 
 void solution_init(reference_solution *solution, int64_t n, reference_outcome outcome) {
     double *both = calloc((size_t)n, 2 * sizeof *both);
-    *solution = (reference_solution){n, outcome, both, both ? both + n : NULL, NAN};
+    *solution = (reference_solution){n, outcome, both, both ? both + n : NULL, NAN, false};
     solution_finish(solution, both ? outcome : REFERENCE_NO_MEMORY);
 }
 
@@ -49,6 +49,7 @@ void solution_set(reference_solution *solution, int64_t i, mpfr_srcptr value) {
     }
     solution->high[i] = high == 0 ? 0 : high;
     solution->low[i] = low;
+    solution->nonzero |= !mpfr_zero_p(value);
 }
 
 double reference_rounded(const reference_solution *solution, int64_t i, size_t element_size) {

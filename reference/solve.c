@@ -113,6 +113,8 @@ void reference_solve(reference_solution *solution, const reference_system *syste
         outcome = solve_and_settle(solution, &exact, system, limbs);
     modular_solution_clear(&exact);
     solution_finish(solution, outcome);
+    for (int64_t place = 0; place < system->n && !solution->nonzero; place++)
+        solution->nonzero = band_rhs(system, place) != 0;
     if (with_condition && outcome == REFERENCE_SINGULAR)
         solution->condition = INFINITY;
     else if (with_condition && outcome == REFERENCE_SOLVED)

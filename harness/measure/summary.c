@@ -2,6 +2,7 @@
 
 #include "harness/measure/statistics.h"
 
+#include <float.h>
 #include <inttypes.h>
 #include <math.h>
 #include <stdlib.h>
@@ -136,8 +137,9 @@ static void find_input_range(problem_summary *summary, const problem *p) {
     summary->smallest_magnitude = smallest < INFINITY ? smallest : NAN;
 }
 
+/* One that is too small for a double counts as the smallest. */
 static double largest_entry(const reference_solution *solution) {
-    double largest = 0;
+    double largest = solution->nonzero ? DBL_TRUE_MIN : 0;
     for (int64_t i = 0; i < solution->n; i++)
         largest = fmax(largest, fabs(solution->high[i]));
     return largest;

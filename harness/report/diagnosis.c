@@ -33,6 +33,27 @@ static bool near_range_limit(const result_row *row) {
     return row->largest_diagonal > sqrt(largest) || row->smallest_magnitude < smallest;
 }
 
+/* Whether the spacing of subnormals, beside the smallest magnitude, accounts for the miss. */
+static bool has_decayed(const results *r, const result_row *row) {
+    double spacing = row_is_double(row) ? DBL_TRUE_MIN : FLT_TRUE_MIN;
+    double explained = fmin(spacing / row->smallest_magnitude, 1);
+    return row->smallest_magnitude > 0 && explained > r->tolerance &&
+           row_error(row) > explained / 10;
+}
+
+static phrase cause_over_steps(const results *r, const result_row *row, phrase help) {
+    phrase steps = phrase_counted(row->steps, "step");
+    if (!has_decayed(r, row))
+        return phrase_of("The precision is at fault: one solve passes, but %s's rounding adds up "
+                         "over %s. What would help: %s.",
+                         precision_word(row), steps.text, help.text);
+    return phrase_of(
+        "One solve passes, but within %s the true solution decays to below %s's range, "
+        "where no solver keeps relative accuracy. What would help: an absolute "
+        "tolerance (--atol), or fewer steps.",
+        steps.text, precision_word(row));
+}
+
 /* It crashed, left output unwritten, or broke down where the textbook kernel did not. */
 static bool kernel_is_at_fault(const results *r, const row_group *g, const result_row *row) {
     if (row->systems_checked <= 0 || text_starts(row->status, "output not written"))
@@ -79,10 +100,7 @@ static phrase cause_of_failure(const results *r, const row_group *g, const resul
                          format, phrase_error(unit_roundoff(row)).text,
                          row_is_double(row) ? "" : "double (--precision f64), or ");
     if (row->steps > 1 && row->drift.count > 0 && first_solve_error(row) <= r->tolerance)
-        return phrase_of("The precision is at fault: one solve passes, but %s's rounding adds up "
-                         "over %s. What would help: %s.",
-                         format, phrase_counted(row->steps, "step").text,
-                         more_digits(r, g, row).text);
+        return cause_over_steps(r, row, more_digits(r, g, row));
     if (row->condition * DBL_EPSILON / 2 > r->tolerance && row->condition > BREAKDOWN)
         return phrase_of("The matrix is at fault: its condition number, %s, is too large even for "
                          "double. What would help: a better scaled or posed system, or the solver "

@@ -40,6 +40,23 @@ static void the_model_finds_the_limits_of_fast_math(void **state) {
     check_verdicts_at_the_limits_of_fast_math("cpu");
 }
 
+/* Each step divides by 4, so 100 pass the end of float's range, and 1,000 that of double's. */
+static void a_solution_that_underflows_is_never_called_exact(void **state) {
+    (void)state;
+    const char *file = scratch_text("decay.csv", "a,b,c,d\n0,4,0,1\n");
+#define DECAY "pcrbench advise --device cpu --variants pcr-precise --input %s "
+    for (int steps = 100; steps <= 1000; steps *= 10) {
+        const char *out = expect(1, DECAY "--tol 1e-5 --steps %d", file, steps).out;
+        assert_contains(out, "precise-also-fails  1.0e+00");
+        assert_contains(out, "decays");
+        expect(0, DECAY "--atol 1e-30 --steps %d", file, steps);
+    }
+    expect(1, DECAY "--tol 1e-5 --steps 1000 --precision f64", file);
+    expect(1, DECAY "--tol 1e-5 --precision f64",
+           scratch_text("tiny.csv", "a,b,c,d\n0,1e300,0,1e-300\n"));
+    expect(0, DECAY "--tol 1e-5 --steps 1000", scratch_text("zero.csv", "a,b,c,d\n0,4,0,0\n"));
+}
+
 static void require_is_a_gate(void **state) {
     (void)state;
 #define GATE "pcrbench advise --device cpu --tol 1e-5 --input " CASES "huge-divisor.csv --require "
@@ -141,6 +158,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(bench_fills_a_row_for_each_variant_size_and_precision),
         cmocka_unit_test(the_model_finds_the_limits_of_fast_math),
+        cmocka_unit_test(a_solution_that_underflows_is_never_called_exact),
         cmocka_unit_test(require_is_a_gate),
         cmocka_unit_test(advise_checks_all_unless_told),
         cmocka_unit_test(the_verdict_is_on_the_end_state),
