@@ -18,6 +18,7 @@ enum {
     KEY_INPUT,
     KEY_RHS,
     KEY_RAW,
+    KEY_RAW_LAYOUT,
     KEY_PRECISION,
     KEY_LAYOUT,
     KEY_PERIODIC,
@@ -43,6 +44,7 @@ static const struct argp_option options[] = {
     {"input", KEY_INPUT, "FILE", 0, "CSV or text with columns a,b,c,d; Matrix Market; .npy; or raw binary. Also - for standard input, a folder that holds a, b, c and d, or four files as A,B,C,D", 0},
     {"rhs", KEY_RHS, "FILE", 0, "the right-hand side of a file that holds only the matrix", 0},
     {"raw", KEY_RAW, "TYPE", 0, "FILE is binary without a header: f32, f64, or big-endian f32be, f64be; give --n too", 0},
+    {"raw-layout", KEY_RAW_LAYOUT, "NAME", 0, "the order in a raw FILE: contiguous, or interleaved as in Fortran's a(batch, n) (default: as --layout)", 0},
     {.doc = "For either:", .group = 3},
     {"precision", KEY_PRECISION, "f32|f64", 0, "what the solvers work in", 0},
     {"layout", KEY_LAYOUT, "NAME", 0, "contiguous (default), interleaved, padded or middle-axis", 0},
@@ -90,7 +92,9 @@ static void check_family(const problem_options *o, const struct argp_state *stat
 }
 
 static void check(const problem_options *o, const struct argp_state *state) {
-    if (o->family && o->input.path)
+    if (o->raw_layout_given && !o->input.raw)
+        argp_error(state, "--raw-layout goes with --raw");
+    else if (o->family && o->input.path)
         argp_error(state, "give --family or --input, not both");
     else if (o->family)
         check_family(o, state);
@@ -102,8 +106,9 @@ static void check(const problem_options *o, const struct argp_state *state) {
 }
 
 static error_t parse(int key, char *text, struct argp_state *state) {
-    static const char *const precisions[] = {"f32", "f64", NULL}, *const devices[] = {"gpu", "cpu",
-                                                                                      NULL};
+    static const char *const precisions[] = {"f32", "f64", NULL};
+    static const char *const devices[] = {"gpu", "cpu", NULL};
+    static const char *const raw_layouts[] = {"contiguous", "interleaved", NULL};
     problem_options *o = state->input;
     for (const struct argp_option *option = options; option->doc; option++)
         if (option->name && option->key == key && key <= LAST_SHAPE_KEY)
@@ -120,6 +125,8 @@ static error_t parse(int key, char *text, struct argp_state *state) {
     case KEY_INPUT:         o->input.path = value_name(state, "--input", text); break;
     case KEY_RHS:           o->input.rhs_path = value_name(state, "--rhs", text); break;
     case KEY_RAW:           o->input.raw = text; break;
+    case KEY_RAW_LAYOUT:    o->input.interleaved = value_choice(state, "--raw-layout", text, raw_layouts);
+                            o->raw_layout_given = true; break;
     case KEY_PRECISION:     o->input.precision = (precision)value_choice(state, "--precision", text, precisions);
                             o->input.precision_given = true; break;
     case KEY_LAYOUT:        o->order = parse_layout(text, state); break;

@@ -20,7 +20,7 @@ typedef struct {
     int64_t rows, steps, sample;
     double parameter;
     layout order;
-    bool shared_matrix;
+    bool raw_layout_given, shared_matrix;
     device_choice device;
 } problem_options;
 

@@ -44,7 +44,8 @@ static void say_notices(char *notices) {
 static bool add_file(task_list *list, problem_options *o, const problem_defaults *defaults,
                      failure *why) {
     o->input.n = o->size_count ? o->sizes[0] : 0;
-    o->input.interleaved = o->order == LAYOUT_INTERLEAVED;
+    if (!o->raw_layout_given)
+        o->input.interleaved = o->order == LAYOUT_INTERLEAVED;
     o->input.keep_unrounded = defaults->with_input_rounding;
     input_systems systems = {0};
     if (!input_read(&systems, &o->input, why))

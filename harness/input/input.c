@@ -39,7 +39,7 @@ static bool is_coupling(double corner) {
     return isfinite(corner) && corner != 0;
 }
 
-static void notice_corners(input_systems *systems, const char *path) {
+static void notice_corners(input_systems *systems, const input_request *request) {
     int64_t count = 0;
     for (size_t i = 0; i < systems->count; i++) {
         const problem *p = &systems->problems[i];
@@ -48,10 +48,11 @@ static void notice_corners(input_systems *systems, const char *path) {
                      is_coupling(element_get(p->arrays[ARRAY_C], p->precision, first + p->n - 1));
     }
     if (count)
-        systems_add_notice(systems, path,
+        systems_add_notice(systems, request->path,
                            "the corners a[0] and c[n-1] are ignored, but are not zero in %" PRId64
-                           " system%s; pass --periodic if the rows wrap around",
-                           count, count == 1 ? "" : "s");
+                           " system%s; pass --periodic if the rows wrap around%s",
+                           count, count == 1 ? "" : "s",
+                           request->raw ? ", or else check --raw, --n and --raw-layout" : "");
 }
 
 bool input_read(input_systems *systems, const input_request *request, failure *why) {
@@ -62,7 +63,7 @@ bool input_read(input_systems *systems, const input_request *request, failure *w
         return false;
     }
     if (!request->periodic)
-        notice_corners(systems, request->path);
+        notice_corners(systems, request);
     return true;
 }
 

@@ -30,13 +30,16 @@ static phrase compiler_flags(const result_row *row) {
 }
 
 static void print_precise_advice(const page *p, verdict_choice choice) {
-    const char *reason = "No other flag set is both safe and faster.";
-    if (isnan(choice.time.median))
-        reason = "Nothing was timed, so no gain is known.";
-    else if (choice.ties.count)
-        reason = "No safe flag set gains more than the noise between runs.";
-    page_paragraph(p, "Recommended flags: stay precise (%s). %s These are nvcc's defaults:",
-                   choice.row->variant, reason);
+    phrase reason = phrase_of("No other flag set is both safe and faster");
+    if (isnan(choice.time.median)) {
+        reason = phrase_of("Nothing was timed, so no gain is known");
+        for (size_t i = 0; i < choice.ties.count; i++)
+            phrase_add(&reason, i ? ", " : ". Accurate enough too: ", "%s", choice.ties.names[i]);
+    } else if (choice.ties.count) {
+        reason = phrase_of("No safe flag set gains more than the noise between runs");
+    }
+    page_paragraph(p, "Recommended flags: stay precise (%s). %s. These are nvcc's defaults:",
+                   choice.row->variant, reason.text);
     page_command(p, PRECISE_FLAGS);
 }
 
@@ -119,13 +122,26 @@ static void print_flags(const page *p, verdict_scope all, const char *precise) {
     free(taken);
 }
 
+/* Textbook PCR is what most come to ask about, so its absence must not pass unnoticed. */
+static void print_layout_hint(const page *p, const row_group *g) {
+    const result_row *textbook = group_find(g, "pcr-precise");
+    if (textbook && !row_ran(textbook) && strstr(text_or(textbook->status, ""), "contiguous"))
+        page_paragraph(p,
+                       "Textbook PCR takes only contiguous systems. To judge it on the same data, "
+                       "leave out --layout; for a raw file, --raw-layout gives the file's order.");
+}
+
 void advice_print(const page *p, verdict_scope scope) {
     variant_name precise = verdict_subject(scope.groups);
     for (size_t i = 1; i < scope.count; i++)
         if (!*precise.text || text_is(verdict_subject(&scope.groups[i]).text, "pcr-precise"))
             precise = verdict_subject(&scope.groups[i]);
     if (scope.count > 1)
-        page_heading(p, "For all %zu problems, with their times added", scope.count);
+        page_heading(p, "For all %zu problems%s", scope.count,
+                     isnan(verdict_total_time(scope, precise.text).median)
+                         ? ""
+                         : ", with their times added");
+    print_layout_hint(p, scope.groups);
     print_flags(p, scope, precise.text);
     print_fastest_solver(p, scope, precise.text);
 }

@@ -36,6 +36,8 @@ char *task_options(const task *t, const device *where) {
     shell_word_write(out, t->input ? t->input->path : r->family);
     write_text(out, "--rhs", t->input ? t->input->rhs_path : NULL);
     write_text(out, "--raw", t->input ? t->input->raw : NULL);
+    if (t->input && t->input->interleaved != (t->plan.order == LAYOUT_INTERLEAVED))
+        write_text(out, "--raw-layout", t->input->interleaved ? "interleaved" : "contiguous");
     write_count(out, "--n", t->input ? t->input->n : r->n, 0);
     write_count(out, "--batch", t->input ? t->input->batch : r->batch, 0);
     write_parameter(out, r->parameter);

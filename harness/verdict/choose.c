@@ -87,7 +87,8 @@ static verdict_choice choose(verdict_scope scope, const char *kernel_of) {
     const candidate *best = winner(list, count, 0);
     verdict_choice choice = {.row = best->row, .time = best->time};
     for (const candidate *other = list; other < list + count; other++)
-        if (other != best && !isnan(other->time.median) && !beats(best, other, TIE_MARGIN))
+        if (other != best && isnan(other->time.median) == isnan(best->time.median) &&
+            !beats(best, other, TIE_MARGIN))
             name_list_place(&choice.ties, other->row->variant);
     for (int side = -1; side <= 1; side += 2)
         if (winner(list, count, side * RATIO_NOISE) != best)

@@ -14,7 +14,7 @@ typedef struct {
 typedef struct {
     const result_row *row;   /* in the first problem; NULL if nothing is safe */
     estimate time;           /* summed over the problems; NAN if untimed */
-    name_list ties;          /* the other safe variants that are about as fast */
+    name_list ties;          /* the other safe variants that are about as fast, or as untimed */
     const result_row *rival; /* what slightly different times would choose instead, or NULL */
 } verdict_choice;
 

@@ -57,6 +57,27 @@ static void a_solution_that_underflows_is_never_called_exact(void **state) {
     expect(0, DECAY "--tol 1e-5 --steps 1000", scratch_text("zero.csv", "a,b,c,d\n0,4,0,0\n"));
 }
 
+/* Two systems of two rows, as a(batch, n): b is (2, 2) and (4, 3e38), and d is b. */
+static void an_interleaved_dump_can_be_judged_in_any_layout(void **state) {
+    static const float arrays[4][4] = {{0}, {2, 4, 2, 3e38f}, {0}, {2, 4, 2, 3e38f}};
+    (void)state;
+    const char *file = scratch_file("columns.bin", arrays, sizeof arrays);
+#define DUMP "pcrbench advise --device cpu --tol 1e-5 --variants pcr-fastmath --input %s --n 2 "
+    const char *out = expect(1, DUMP "--raw f32 --raw-layout interleaved", file).out;
+    assert_contains(out, "--raw f32 --raw-layout interleaved --n 2");
+    assert_contains(out, "--variant pcr-fastmath --system 1");
+    assert_contains(expect(1, DUMP "--raw f32 --layout interleaved", file).out, "--raw-layout");
+    assert_contains(expect(2, DUMP "--raw-layout interleaved", file).err, "goes with --raw");
+
+    static const float columns[4][4] = {{0}, {1, 1, 1, 1}, {0}, {1, 3, 2, 4}};
+    file = scratch_file("columns.bin", columns, sizeof columns);
+#define SOLVE "pcrbench solve --variant gsl --input %s --raw f32 --n 2 "
+    assert_contains(expect(0, SOLVE "--raw-layout interleaved", file).out, "0,1,2.0");
+    assert_contains(expect(0, SOLVE "--layout interleaved", file).out, "0,1,2.0");
+    assert_contains(expect(0, SOLVE "--layout interleaved --raw-layout contiguous", file).out,
+                    "0,1,3.0");
+}
+
 static void require_is_a_gate(void **state) {
     (void)state;
 #define GATE "pcrbench advise --device cpu --tol 1e-5 --input " CASES "huge-divisor.csv --require "
@@ -159,6 +180,7 @@ int main(void) {
         cmocka_unit_test(bench_fills_a_row_for_each_variant_size_and_precision),
         cmocka_unit_test(the_model_finds_the_limits_of_fast_math),
         cmocka_unit_test(a_solution_that_underflows_is_never_called_exact),
+        cmocka_unit_test(an_interleaved_dump_can_be_judged_in_any_layout),
         cmocka_unit_test(require_is_a_gate),
         cmocka_unit_test(advise_checks_all_unless_told),
         cmocka_unit_test(the_verdict_is_on_the_end_state),

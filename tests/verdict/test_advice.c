@@ -55,6 +55,7 @@ static void noise_does_not_change_the_advice(void **state) {
     start(NAN, 0)->modelled = true;
     made_up_row(&r, "pcr-fastmath", NAN, 0);
     assert_contains(advice(), "stay precise (pcr-precise). Nothing was timed");
+    assert_contains(advice(), "Accurate enough too: pcr-fastmath.");
     assert_contains(advice(), "This verdict is modelled");
 }
 
