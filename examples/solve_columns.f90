@@ -56,6 +56,9 @@ contains
 
     subroutine check_cuda(error)
         integer(c_int), intent(in) :: error
-        if (error /= 0) error stop "a CUDA call failed"
+        character(80) :: message
+        if (error == 0) return
+        write (message, "(a, i0, a)") "CUDA error ", error, "; 35 or 100 means no driver or no GPU"
+        error stop trim(message)
     end subroutine
 end program

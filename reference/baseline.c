@@ -61,5 +61,5 @@ const char *reference_gsl_solve(void *x, const reference_system *system) {
     free(below);
     if (status == GSL_SUCCESS)
         return NULL;
-    return status == GSL_EZERODIV ? "zero pivot" : gsl_strerror(status);
+    return status == GSL_EZERODIV ? REFERENCE_ZERO_PIVOT : gsl_strerror(status);
 }

@@ -67,7 +67,9 @@ void reference_march(reference_solution *solutions, const reference_system *syst
                      bool crank_nicolson, const int64_t *checkpoints, size_t checkpoint_count);
 
 /* GSL's solver, which works in double and does not pivot: a baseline, never the reference.
- * x has the system's element size. Returns NULL, or why there is no answer. */
+ * x has the system's element size. Returns NULL, or why there is no answer: a zero pivot, or a lack
+ * of memory. */
+#define REFERENCE_ZERO_PIVOT "zero pivot"
 const char *reference_gsl_solve(void *x, const reference_system *system);
 
 #endif

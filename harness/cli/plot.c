@@ -1,5 +1,6 @@
 #include "harness/cli/command.h"
 #include "harness/cli/values.h"
+#include "harness/report/replace.h"
 #include "harness/report/report.h"
 
 enum { KEY_PLOTS = 0x100 };
@@ -35,7 +36,7 @@ bool command_plot(int argc, char **argv, failure *why) {
     const char *plots = o.plots ? o.plots : o.folder;
     results r;
     results_init(&r);
-    bool ok = results_load(&r, o.folder, why) && report_prepare_folder(plots, why) &&
+    bool ok = results_load(&r, o.folder, why) && replace_prepare_folder(plots, why) &&
               report_draw_plots(&r, plots, why);
     if (ok)
         say("the plots are in %s", plots);

@@ -82,8 +82,8 @@ const device *problem_options_open_device(device *gpu, const problem_options *op
     failure cause;
     if (device_open_gpu(gpu, &cause))
         return gpu;
-    fail(why, cause.status,
-         "%s\n--device cpu runs the same kernels in a CPU model, which gives errors but no times",
-         cause.message);
+    const char *hint =
+        "\n--device cpu runs the same kernels in a CPU model, which gives errors but no times";
+    fail(why, cause.status, "%s%s", cause.message, options->gpu_only ? "" : hint);
     return NULL;
 }

@@ -4,6 +4,7 @@
 #include "harness/cli/command.h"
 #include "harness/interrupt.h"
 #include "harness/measure/machine.h"
+#include "harness/report/replace.h"
 #include "harness/report/report.h"
 #include "harness/suite/shell_word.h"
 #include "harness/wall_clock.h"
@@ -89,12 +90,14 @@ bool run_measure(run *r, failure *why) {
     solver solvers[LINEUP_MAX];
     measurement m = {.results = &r->results, .solvers = solvers, .progress = say_progress};
     if (!task_list_check_device(&r->tasks, r->where, why) ||
-        (o->out && !report_prepare_folder(o->out, why)) ||
-        (o->plots && !report_prepare_folder(o->plots, why)) ||
+        (o->out && !replace_prepare_folder(o->out, why)) ||
+        (o->plots && !replace_prepare_folder(o->plots, why)) ||
         (o->kernel && !build_kernel(r, why)) ||
         !lineup_load(solvers, &m.solver_count, &r->lineup, r->where, why) ||
         !task_list_run(&r->tasks, &m, r->where, why))
         return false;
+    if (r->results.row_count == 0)
+        say("nothing was measured: this suite leaves out gsl, so name a kernel in --variants");
     record_run(r, &m.clocks);
     if (run_options_ask_for_verdict(o))
         verdict_assign(&r->results);

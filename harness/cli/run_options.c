@@ -33,6 +33,7 @@ static error_t parse(int key, char *text, struct argp_state *state) {
     case ARGP_KEY_END:
         if (o->kernel && o->problem.device == DEVICE_CPU)
             argp_error(state, "--kernel needs a GPU: the CPU model runs only the built-in kernels");
+        o->problem.gpu_only = o->kernel != NULL;
         break;
     default: return ARGP_ERR_UNKNOWN;
     }

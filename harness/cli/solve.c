@@ -162,7 +162,7 @@ bool command_solve(int argc, char **argv, failure *why) {
                                            o.variant->kind == VARIANT_MPFR ? 0 : TASK_CHECK_ALL};
     task_list list = {0};
     bool ok = problem_options_add_tasks(&list, &o.problem, &defaults, why) &&
-              solve_on_device(&list, &o, why);
+              task_list_check_together(&list, why) && solve_on_device(&list, &o, why);
     task_list_clear(&list);
     return ok;
 }

@@ -1,32 +1,33 @@
 #include "harness/cli/values.h"
 
+#include "harness/input/number.h"
+
 #include <inttypes.h>
 #include <math.h>
-#include <stdlib.h>
 #include <string.h>
 
-/* NAN unless all of the text is a number. */
+/* NAN unless all of the text is a number, spelled as in a file. A comma could mean thousands. */
 static double number_in(const char *text) {
-    char *end = NULL;
-    double number = strtod(text, &end);
-    return end > text && *end == '\0' ? number : NAN;
+    number value;
+    number_parse(&value, text, &(input_request){.precision = PRECISION_F64});
+    return strchr(text, ',') ? NAN : value.f64;
 }
 
 int64_t value_count(const struct argp_state *state, const char *option, const char *text,
                     int64_t least, int64_t most) {
-    double number = strncmp(text, "2^", 2) == 0 ? exp2(number_in(text + 2)) : number_in(text);
-    if (number >= (double)least && number <= (double)most && number == floor(number))
-        return (int64_t)number;
+    double count = strncmp(text, "2^", 2) == 0 ? exp2(number_in(text + 2)) : number_in(text);
+    if (count >= (double)least && count <= (double)most && count == floor(count))
+        return (int64_t)count;
     argp_error(state, "%s is '%s'; it must be a whole number from %" PRId64 " to %" PRId64, option,
                text, least, most);
     return least;
 }
 
 double value_real(const struct argp_state *state, const char *option, const char *text) {
-    double number = number_in(text);
-    if (!isfinite(number))
+    double real = number_in(text);
+    if (!isfinite(real))
         argp_error(state, "%s is '%s'; it must be a finite number, such as 1e-5", option, text);
-    return number;
+    return real;
 }
 
 double value_tolerance(const struct argp_state *state, const char *option, const char *text) {

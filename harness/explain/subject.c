@@ -15,10 +15,6 @@ void subject_clear(subject *s) {
     *s = (subject){0};
 }
 
-static int64_t place_of(const problem *p, int64_t system) {
-    return p->positions ? p->positions[system] : system;
-}
-
 static bool take_system(subject *s, const problem *p, int64_t system, failure *why) {
     problem_clear(&s->system);
     if (!problem_init(&s->system, p->name, p->n, 1, p->precision, false, why))
@@ -30,7 +26,7 @@ static bool take_system(subject *s, const problem *p, int64_t system, failure *w
                bytes);
     free(s->label);
     s->label = p->labels ? allocated(strdup(p->labels[system])) : NULL;
-    s->place = place_of(p, system);
+    s->place = problem_place_in_file(p, system);
     return true;
 }
 
@@ -50,7 +46,7 @@ static int64_t find_chosen(const task *t, subject_choice choice) {
         return choice.place < t->request.batch ? choice.place : -1;
     for (int64_t system = 0; system < p->batch; system++)
         if (choice.label ? text_is(p->labels[system], choice.label)
-                         : place_of(p, system) == choice.place)
+                         : problem_place_in_file(p, system) == choice.place)
             return system;
     return -1;
 }

@@ -51,7 +51,7 @@ static const void *solution_of(const inspection *in, const problem *p, int64_t s
 
 static bool inputs_are_finite(const problem *p, int64_t system) {
     for (int array = 0; array < ARRAY_COUNT; array++) {
-        row_span rows = truth_rows_that_count(p, array);
+        row_span rows = problem_rows_that_count(p, array);
         for (int64_t i = rows.first; i < rows.end; i++)
             if (!isfinite(element_get(p->arrays[array], p->precision, system * p->n + i)))
                 return false;

@@ -11,10 +11,6 @@ static bool out_of_memory(const truth *t, failure *why) {
     return fail(why, EXIT_BAD_INPUT, "%s: out of memory for the statistics", t->problem->name);
 }
 
-static int64_t place_in_file(const problem *p, int64_t system) {
-    return p->positions ? p->positions[system] : system;
-}
-
 static void describe_status(result_row *row, const int64_t *found, int64_t batch) {
     static const char *const faults[FINDING_COUNT] = {[FINDING_UNWRITTEN] = "output not written",
                                                       [FINDING_NOT_FINITE] = "output not finite",
@@ -40,7 +36,7 @@ static void count_systems(result_row *row, const inspection *in, const problem *
             row->systems_large_residual += inspection_has_large_residual(report);
         if ((report->finding == FINDING_UNWRITTEN || report->finding == FINDING_NOT_FINITE) &&
             row->worst_system < 0)
-            row->worst_system = row->worst_absolute_system = place_in_file(p, system);
+            row->worst_system = row->worst_absolute_system = problem_place_in_file(p, system);
     }
     row->systems_singular = found[FINDING_SINGULAR];
     row->systems_undecided = found[FINDING_UNDECIDED];
@@ -82,9 +78,9 @@ static void summarise_errors(result_row *row, const inspection *in, const truth 
         if (!in->systems[system].compared || !finding_is_solvable(in->systems[system].finding))
             continue;
         if (keep_worse(&row->forward_error, error->forward))
-            row->worst_system = place_in_file(t->problem, system);
+            row->worst_system = problem_place_in_file(t->problem, system);
         if (keep_worse(&row->absolute_error, error->absolute))
-            row->worst_absolute_system = place_in_file(t->problem, system);
+            row->worst_absolute_system = problem_place_in_file(t->problem, system);
         keep_worse(&row->ulps, error->ulps);
         if (k < t->sample_size) {
             forward[count] = error->forward;
@@ -124,7 +120,7 @@ static void find_input_range(problem_summary *summary, const problem *p) {
 #pragma omp parallel for collapse(2) reduction(max : largest) reduction(min : smallest)
     for (int array = 0; array < ARRAY_COUNT; array++)
         for (int64_t system = 0; system < p->batch; system++) {
-            row_span rows = truth_rows_that_count(p, array);
+            row_span rows = problem_rows_that_count(p, array);
             for (int64_t i = rows.first; i < rows.end; i++) {
                 double size = fabs(element_get(p->arrays[array], p->precision, system * p->n + i));
                 if (array == ARRAY_B && size > largest && size < INFINITY)

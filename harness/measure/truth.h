@@ -9,15 +9,6 @@
 enum { TRUTH_MAX_CHECKPOINTS = 24 };
 #define TRUTH_LONGEST_WITH_CONDITION (INT64_C(1) << 20)
 
-/* The rows of an array that reach the solution: not a[0] and c[n-1], unless it is periodic. */
-typedef struct {
-    int64_t first, end;
-} row_span;
-
-static inline row_span truth_rows_that_count(const problem *p, int array) {
-    return (row_span){array == ARRAY_A && !p->periodic, p->n - (array == ARRAY_C && !p->periodic)};
-}
-
 typedef struct {
     int64_t system;
     reference_solution first;    /* of one solve */

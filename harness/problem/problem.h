@@ -44,6 +44,19 @@ void problem_clear(problem *p);
 /* Against the limits alone. */
 bool problem_check_size(const char *name, int64_t n, int64_t batch, failure *why);
 
+static inline int64_t problem_place_in_file(const problem *p, int64_t system) {
+    return p->positions ? p->positions[system] : system;
+}
+
+/* The rows of an array that reach the solution: not a[0] and c[n-1], unless it is periodic. */
+typedef struct {
+    int64_t first, end;
+} row_span;
+
+static inline row_span problem_rows_that_count(const problem *p, int array) {
+    return (row_span){array == ARRAY_A && !p->periodic, p->n - (array == ARRAY_C && !p->periodic)};
+}
+
 /* Element `index` of an array of floats or doubles. */
 static inline double element_get(const void *array, precision precision, int64_t index) {
     return precision == PRECISION_F32 ? ((const float *)array)[index]

@@ -38,8 +38,10 @@ static void print_precise_advice(const page *p, verdict_choice choice) {
     } else if (choice.ties.count) {
         reason = phrase_of("No safe flag set gains more than the noise between runs");
     }
-    page_paragraph(p, "Recommended flags: stay precise (%s). %s. These are nvcc's defaults:",
-                   choice.row->variant, reason.text);
+    page_paragraph(
+        p,
+        "Recommended flags: stay precise (%s). %s. The precise flags, which are nvcc's defaults:",
+        choice.row->variant, reason.text);
     page_command(p, PRECISE_FLAGS);
 }
 

@@ -57,7 +57,9 @@ static bool stage(const char *folder, const file_content *files, size_t count, s
     bool ok = true;
     for (size_t i = 0; ok && i < count; i++)
         if (!could_replace(paths[i].final) || !write_durably(paths[i].temporary, &files[i]))
-            ok = fail(why, EXIT_BAD_INPUT, "cannot write %s: %s", paths[i].final, strerror(errno));
+            ok = fail(why, EXIT_BAD_INPUT, "cannot write %s: %s",
+                      goal == TRY_ONLY && errno != EISDIR ? folder : paths[i].final,
+                      strerror(errno));
     if (ok && interrupt_is_pending())
         ok = fail(why, EXIT_BAD_INPUT, "interrupted");
     for (size_t i = 0; i < count; i++) {

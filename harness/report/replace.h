@@ -15,7 +15,8 @@ typedef struct {
 /* No file is renamed into place until all are on disk. */
 bool replace_files(const char *folder, const file_content *files, size_t count, failure *why);
 
-/* Creates the folder with its parents, and writes and removes a small file in it. */
+/* Creates the folder with its parents and proves it writable, so that a long run cannot end with
+ * nowhere to go. */
 bool replace_prepare_folder(const char *folder, failure *why);
 
 #endif

@@ -53,10 +53,6 @@ static file_content render(const char *name, void (*write)(FILE *, const results
     return content;
 }
 
-bool report_prepare_folder(const char *folder, failure *why) {
-    return replace_prepare_folder(folder, why);
-}
-
 bool report_write_folder(const results *r, const char *folder, failure *why) {
     if (!replace_prepare_folder(folder, why))
         return false;

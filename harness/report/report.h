@@ -10,9 +10,6 @@
 /* Tables of at most 100 columns. */
 void report_print_tables(FILE *out, const results *r);
 
-/* Creates the folder and proves it writable, so that a long run cannot end with nowhere to go. */
-bool report_prepare_folder(const char *folder, failure *why);
-
 /* Writes results.json, results.csv and report.md. Earlier files stay whole unless all succeed. */
 bool report_write_folder(const results *r, const char *folder, failure *why);
 

@@ -13,8 +13,9 @@ static void copy_strided(char *to, int64_t to_stride, const char *from, int64_t 
         memcpy(to + i * to_stride * size, from + i * from_stride * size, (size_t)size);
 }
 
-/* GSL takes consecutive rows, so any others pass through `buffer`, which has room for 5n. */
-static void solve_system(const pcrbench_job *job, int64_t system, char *buffer) {
+/* GSL takes consecutive rows, so any others pass through `buffer`, which has room for 5n. Returns
+ * false if memory ran out. */
+static bool solve_system(const pcrbench_job *job, int64_t system, char *buffer) {
     int64_t first = layout_first_row(job, system) * job->element_size;
     int64_t bytes = job->n * job->element_size;
     char *x = (char *)job->x + first;
@@ -32,10 +33,12 @@ static void solve_system(const pcrbench_job *job, int64_t system, char *buffer) 
         job->n,   (size_t)job->element_size, job->periodic, arrays[0], arrays[1], arrays[2],
         arrays[3]};
     char *packed_x = buffer ? buffer + ARRAY_COUNT * bytes : x;
-    if (reference_gsl_solve(packed_x, &rows))
+    const char *fault = reference_gsl_solve(packed_x, &rows);
+    if (fault)
         job->system_status[system] = SOLVER_FLAG_BREAKDOWN;
     if (buffer)
         copy_strided(x, job->row_stride, packed_x, 1, job);
+    return !fault || strcmp(fault, REFERENCE_ZERO_PIVOT) == 0;
 }
 
 static const char *solve(const pcrbench_job *job) {
@@ -47,8 +50,7 @@ static const char *solve(const pcrbench_job *job) {
         out_of_memory = strided && !buffer;
 #pragma omp for schedule(static)
         for (int64_t system = 0; system < job->batch; system++)
-            if (!out_of_memory)
-                solve_system(job, system, buffer);
+            out_of_memory = out_of_memory || !solve_system(job, system, buffer);
         free(buffer);
     }
     return out_of_memory ? "out of memory" : NULL;

@@ -45,7 +45,7 @@ static void lend_one_matrix_to_all(problem *p) {
 static bool check_one_matrix(const problem *p, failure *why) {
     const int64_t size = (int64_t)precision_size(p->precision);
     for (int array = ARRAY_A; array <= ARRAY_C; array++) {
-        row_span rows = truth_rows_that_count(p, array);
+        row_span rows = problem_rows_that_count(p, array);
         const char *model = (const char *)p->arrays[array] + rows.first * size;
         for (int64_t system = 1; system < p->batch; system++)
             if (memcmp(model, model + system * p->n * size,

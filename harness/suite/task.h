@@ -32,6 +32,8 @@ void task_list_clear(task_list *list);
 /* Fails if a task does not fit the host, or the device. Neither allocates what the task needs. */
 bool task_list_check_host(const task_list *list, failure *why);
 bool task_list_check_device(const task_list *list, const device *where, failure *why);
+/* For a command that holds every problem and its solution at once. */
+bool task_list_check_together(const task_list *list, failure *why);
 
 static inline int64_t task_checked_steps(const task *t) {
     return t->first_step_only ? 1 : t->request.steps;

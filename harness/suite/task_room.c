@@ -47,6 +47,17 @@ bool task_list_check_host(const task_list *list, failure *why) {
     return true;
 }
 
+bool task_list_check_together(const task_list *list, failure *why) {
+    double needed = 0, available = (double)host_memory_bytes();
+    for (const task *t = list->tasks; t < list->tasks + list->count; t++)
+        needed += (double)t->request.n * (double)t->request.batch * (ARRAY_COUNT + 1) *
+                  (double)precision_size(t->request.precision);
+    return needed <= available || fail(why, EXIT_BAD_INPUT,
+                                       "together, the problems need at least %.2f GiB of host "
+                                       "memory, and there is %.2f GiB",
+                                       needed / 0x1p30, available / 0x1p30);
+}
+
 bool task_list_check_device(const task_list *list, const device *where, failure *why) {
     for (const task *t = list->tasks; t < list->tasks + list->count; t++) {
         pcrbench_job shape = shape_of(t);

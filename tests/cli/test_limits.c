@@ -73,6 +73,9 @@ static void what_cannot_fit_the_host_is_refused_before_any_work(void **state) {
         check_refused_by_host(commands[k], 200, "--n 1");
         if (!strstr(commands[k], "solve"))
             check_refused_by_host(commands[k], 200, "--n 1024 --steps 1000");
+        else
+            check_refused_by_host(commands[k], 400,
+                                  "--n 60,61,62,63,64,65,66,67,68,69,70,71,72,73,74,75");
     }
 }
 

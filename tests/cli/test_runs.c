@@ -82,6 +82,8 @@ static void require_is_a_gate(void **state) {
     (void)state;
 #define GATE "pcrbench advise --device cpu --tol 1e-5 --input " CASES "huge-divisor.csv --require "
     expect(0, GATE "pcr-precise");
+    expect(0, GATE "pcr-precise --tol 1d-5");
+    expect(2, GATE "pcr-precise --tol 1,000");
     assert_contains(expect(1, GATE "pcr-fastmath --variants thomas").err, "pcr-fastmath");
     expect(1, GATE "cusparse --variants thomas");
     expect(1, "pcrbench advise --device cpu --tol 1 --input " CASES "singular.csv");
@@ -144,6 +146,10 @@ static void only_the_standard_suite_falls_back_to_the_cpu(void **state) {
         "solve --family adi --n 8 --batch 1 --variant thomas",
         "solve --family adi --n 8 --batch 1 --variant gsl --device gpu"};
     (void)state;
+    command_result own = expect(
+        3, NO_GPU
+        "pcrbench advise --family adi --n 8 --batch 1 --tol 1 --kernel examples/my_kernel.cu");
+    assert_null(strstr(own.err, "--device cpu"));
     for (size_t i = 0; i < sizeof needing / sizeof *needing; i++)
         assert_contains(expect(3, NO_GPU "pcrbench %s", needing[i]).err, "--device cpu");
     expect(0, NO_GPU "pcrbench solve --family adi --n 8 --batch 1 --variant gsl");

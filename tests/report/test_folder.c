@@ -1,4 +1,5 @@
 #include "harness/report/page.h"
+#include "harness/report/replace.h"
 #include "harness/report/report.h"
 #include "tests/support/made_up_rows.h"
 #include "tests/support/testing.h"
@@ -26,7 +27,7 @@ static const char *contents(const char *folder) {
 static void a_folder_is_made_with_its_parents(void **state) {
     (void)state;
     failure why;
-    assert_true(report_prepare_folder(scratch_path("a/b/c"), &why));
+    assert_true(replace_prepare_folder(scratch_path("a/b/c"), &why));
     assert_string_equal(run_command("ls -A %s", scratch_path("a/b/c")).out, "");
     assert_string_equal(run_command("ls -A %s", write_earlier_run("a/b/c")).out, three_files);
     assert_contains(file_text(scratch_path("a/b/c/report.md")), "| pcr-precise | safe | 1.0e-06 |");
@@ -35,10 +36,10 @@ static void a_folder_is_made_with_its_parents(void **state) {
 static void a_path_that_cannot_be_a_folder_is_refused(void **state) {
     (void)state;
     failure why;
-    assert_false(report_prepare_folder(scratch_text("file", "mine"), &why));
+    assert_false(replace_prepare_folder(scratch_text("file", "mine"), &why));
     assert_contains(why.message, "Not a directory");
-    assert_false(report_prepare_folder(scratch_path("file/inside"), &why));
-    assert_false(report_prepare_folder("", &why));
+    assert_false(replace_prepare_folder(scratch_path("file/inside"), &why));
+    assert_false(replace_prepare_folder("", &why));
     assert_int_equal(why.status, EXIT_BAD_INPUT);
     assert_string_equal(file_text(scratch_path("file")), "mine");
 }
