@@ -88,7 +88,10 @@ static void record_run(run *r, const clock_record *clocks) {
 bool run_measure(run *r, failure *why) {
     const run_options *o = r->options;
     solver solvers[LINEUP_MAX];
-    measurement m = {.results = &r->results, .solvers = solvers, .progress = say_progress};
+    measurement m = {.results = &r->results,
+                     .solvers = solvers,
+                     .without_trial = o->no_trial,
+                     .progress = say_progress};
     if (!task_list_check_device(&r->tasks, r->where, why) ||
         (o->out && !replace_prepare_folder(o->out, why)) ||
         (o->plots && !replace_prepare_folder(o->plots, why)) ||

@@ -12,6 +12,7 @@ typedef struct {
     const char *required; /* set by the command */
     double tolerance, absolute_tolerance;
     int64_t solves;
+    bool no_trial;
 } run_options;
 
 /* A command's only child parser. Its input is a run_options that starts as zeros. */

@@ -4,13 +4,23 @@
 #include <math.h>
 
 enum { LIMIT_SOLVES = 1000000, BUDGET_MS = 100 };
-enum { KEY_VARIANTS = 0x200, KEY_KERNEL, KEY_TOL, KEY_ATOL, KEY_SOLVES, KEY_OUT, KEY_PLOTS };
+enum {
+    KEY_VARIANTS = 0x200,
+    KEY_KERNEL,
+    KEY_NO_TRIAL,
+    KEY_TOL,
+    KEY_ATOL,
+    KEY_SOLVES,
+    KEY_OUT,
+    KEY_PLOTS
+};
 
 // clang-format off
 static const struct argp_option options[] = {
     {.doc = "What to measure, and where to put it:", .group = 4},
     {"variants", KEY_VARIANTS, "A,B", 0, "those that `pcrbench list' shows (default all)", 0},
     {"kernel", KEY_KERNEL, "FILE.cu", 0, "your own kernel too, built under each flag set as user-precise, user-fastmath, ...", 0},
+    {"no-trial", KEY_NO_TRIAL, NULL, 0, "do not try that kernel in a second process first: for compute-sanitizer", 0},
     {"tol", KEY_TOL, "T", 0, "the relative error that you can accept", 0},
     {"atol", KEY_ATOL, "T", 0, "the absolute error that you can accept", 0},
     {"solves", KEY_SOLVES, "N", 0, "solves back to back for the sustained time (default 4 to 30)", 0},
@@ -25,6 +35,7 @@ static error_t parse(int key, char *text, struct argp_state *state) {
                         state->child_inputs[0] = &o->problem; break;
     case KEY_VARIANTS:  o->variants = value_name(state, "--variants", text); break;
     case KEY_KERNEL:    o->kernel = value_name(state, "--kernel", text); break;
+    case KEY_NO_TRIAL:  o->no_trial = true; break;
     case KEY_TOL:       o->tolerance = value_tolerance(state, "--tol", text); break;
     case KEY_ATOL:      o->absolute_tolerance = value_tolerance(state, "--atol", text); break;
     case KEY_SOLVES:    o->solves = value_count(state, "--solves", text, 1, LIMIT_SOLVES); break;

@@ -180,7 +180,8 @@ bool measure_problem(measurement *m, truth *t, const measure_plan *plan, failure
     sitting s = {.measurement = m, .truth = t, .plan = plan};
     trial_request trial = {p, plan->order, plan->shared_matrix,
                            hang_seconds + hang_seconds_a_row * (double)(p->n * p->batch)};
-    bool ok = seat_solvers(&s, why) && trial_run(s.mishaps, s.solvers, s.count, &trial, why) &&
+    bool ok = seat_solvers(&s, why) &&
+              (m->without_trial || trial_run(s.mishaps, s.solvers, s.count, &trial, why)) &&
               inspection_init(&s.inspection, p, why) && measure_on_each_device(&s, why) &&
               (s.count == 0 || record_problem(&s, why));
     m->problems_measured++;

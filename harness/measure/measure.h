@@ -23,6 +23,7 @@ typedef struct {
     results *results;
     const solver *solvers;
     size_t solver_count;
+    bool without_trial; /* compute-sanitizer stalls a second process while it watches the first */
     /* May be NULL. The activity MEASURE_NEW_PROBLEM names the problem that the next ones are of. */
     void (*progress)(const char *activity, const char *subject);
     clock_record clocks;

@@ -37,6 +37,8 @@ static void a_faulting_kernel_leaves_the_other_rows(void **state) {
     const results *r = results_in("faulty");
     assert_contains(row_in(r, "user-precise", 0)->status, "faulted");
     assert_string_equal(row_in(r, "thomas", 0)->verdict, "safe");
+    assert_contains(expect(3, ADVISE "--kernel %s --variants user-precise --no-trial", source).err,
+                    "user-precise: CUDA failed");
 }
 
 static void a_compile_error_is_shown(void **state) {
