@@ -39,15 +39,16 @@ HOST_LINK := -fopenmp $(SANITIZERS) -Xlinker --disable-new-dtags -Xlinker '-rpat
              $(DEPS_LINK) $(LDFLAGS)
 
 CUDA_HOME := $(if $(NVCC),$(abspath $(dir $(realpath $(shell command -v $(NVCC))))..))
-# Toolkits are laid out in several ways, so nvcc is asked where its own lies.
-NVCC_PATHS := $(if $(NVCC),$(shell $(NVCC) --dryrun -E -x cu /dev/null 2>&1 | grep -E '^.. (INCLUDES|LIBRARIES)=' | tr '="' '  '))
+# Toolkits are laid out in several ways, so nvcc is asked where its own lies: in recipes only, since
+# it cannot answer before g++ is installed.
+NVCC_PATHS = $(if $(NVCC),$(shell $(NVCC) --dryrun -E -x cu /dev/null 2>&1 | grep -E '^.. (INCLUDES|LIBRARIES)=' | tr '="' '  '))
 nvcc_folders = $(abspath $(patsubst $1%,%,$(filter-out %/stubs,$(filter $1%,$(NVCC_PATHS)))))
-CUDA_INCLUDE := $(addprefix -isystem ,$(call nvcc_folders,-I))
-CUDA_LIBRARIES := $(call nvcc_folders,-L)
-CUDA_RUNTIME := $(foreach folder,$(CUDA_LIBRARIES),-L$(folder) -Wl,-rpath,$(folder)) -lcudart
+CUDA_INCLUDE = $(addprefix -isystem ,$(call nvcc_folders,-I))
+CUDA_LIBRARIES = $(call nvcc_folders,-L)
+CUDA_RUNTIME = $(foreach folder,$(CUDA_LIBRARIES),-L$(folder) -Wl,-rpath,$(folder)) -lcudart
 GPU_FLAGS := -std=c++17 -O3 -arch=$(ARCH) $(INCLUDES) -Xcompiler -fPIC,-fvisibility=hidden \
              $(addprefix -Xcompiler ,$(WARNINGS)) $(if $(WERROR),-Werror all-warnings)
-GPU_LINK := -arch=$(ARCH) -cudart shared $(addprefix -Xlinker -rpath=,$(CUDA_LIBRARIES)) -Xlinker --as-needed
+GPU_LINK = -arch=$(ARCH) -cudart shared $(addprefix -Xlinker -rpath=,$(CUDA_LIBRARIES)) -Xlinker --as-needed
 
 # The emulator's cuda_runtime.h stands in for CUDA's. Like nvcc, the build fuses multiply-adds.
 HOST_FMA := $(shell $(CC) -march=native -dM -E -x c /dev/null 2>/dev/null | grep -q __FMA__ && echo -mfma)
@@ -229,8 +230,9 @@ architecture/%: FORCE | packages
 
 # ---- Examples ------------------------------------------------------------------------------------
 
-EXAMPLE_LINK := -L$(BUILD) -lpcr -Xlinker '-rpath=$$ORIGIN/..' $(CUDA_RUNTIME)
-FORTRAN := $(shell command -v gfortran)
+EXAMPLE_LINK = -L$(BUILD) -lpcr -Xlinker '-rpath=$$ORIGIN/..' $(CUDA_RUNTIME)
+# Without DEPS, it is installed along with the other packages.
+FORTRAN := $(if $(DEPS),$(shell command -v gfortran),gfortran)
 $(BUILD)/examples/%: examples/%.c $(BUILD)/libpcr.so
 	$(call show,cc) $(CC) -std=c11 $(INCLUDES) $(CUDA_INCLUDE) $(WARNINGS) $< $(EXAMPLE_LINK) -o $@
 $(BUILD)/examples/%: kernels/libpcr/pcr.f90 examples/%.f90 $(BUILD)/libpcr.so
