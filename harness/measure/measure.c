@@ -150,6 +150,7 @@ static bool record_problem(const sitting *s, failure *why) {
         row->input_rounding_error = summary.input_rounding_error;
         row->largest_diagonal = summary.largest_diagonal;
         row->smallest_magnitude = summary.smallest_magnitude;
+        row->smallest_solution = summary.smallest_solution;
     }
     return true;
 }

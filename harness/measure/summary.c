@@ -142,7 +142,7 @@ static double largest_entry(const reference_solution *solution) {
 }
 
 bool summary_of_problem(problem_summary *summary, const truth *t, failure *why) {
-    *summary = (problem_summary){NAN, NAN, NAN, NAN, NAN};
+    *summary = (problem_summary){NAN, NAN, NAN, NAN, NAN, NAN};
     find_input_range(summary, t->problem);
     double *conditions = malloc((size_t)t->sample_size * sizeof *conditions);
     if (!conditions)
@@ -154,12 +154,13 @@ bool summary_of_problem(problem_summary *summary, const truth *t, failure *why) 
             continue;
         double solution_size = largest_entry(truth_end_state(t, entry));
         if (solution_size > 0)
-            summary->smallest_magnitude = fmin(summary->smallest_magnitude, solution_size);
+            summary->smallest_solution = fmin(summary->smallest_solution, solution_size);
         keep_worse(&summary->input_rounding_error, entry->input_rounding_error);
         keep_worse(&summary->condition, entry->first.condition);
         if (k < t->sample_size && !isnan(entry->first.condition))
             conditions[count++] = entry->first.condition;
     }
+    summary->smallest_magnitude = fmin(summary->smallest_magnitude, summary->smallest_solution);
     summary->condition_median = statistics_median(conditions, count);
     free(conditions);
     return true;

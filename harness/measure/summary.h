@@ -11,7 +11,7 @@ bool summary_of_inspection(result_row *row, const inspection *in, const truth *t
 /* What holds for every solver of a problem. */
 typedef struct {
     double condition, condition_median, input_rounding_error;
-    double largest_diagonal, smallest_magnitude;
+    double largest_diagonal, smallest_magnitude, smallest_solution;
 } problem_summary;
 
 bool summary_of_problem(problem_summary *summary, const truth *t, failure *why);

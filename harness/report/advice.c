@@ -127,7 +127,8 @@ static void print_flags(const page *p, verdict_scope all, const char *precise) {
 /* Textbook PCR is what most come to ask about, so its absence must not pass unnoticed. */
 static void print_layout_hint(const page *p, const row_group *g) {
     const result_row *textbook = group_find(g, "pcr-precise");
-    if (textbook && !row_ran(textbook) && strstr(text_or(textbook->status, ""), "contiguous"))
+    if (textbook && !row_ran(textbook) && !textbook->periodic && !textbook->shared_matrix &&
+        strstr(text_or(textbook->status, ""), "contiguous"))
         page_paragraph(p,
                        "Textbook PCR takes only contiguous systems. To judge it on the same data, "
                        "leave out --layout; for a raw file, --raw-layout gives the file's order.");

@@ -33,11 +33,11 @@ static bool near_range_limit(const result_row *row) {
     return row->largest_diagonal > sqrt(largest) || row->smallest_magnitude < smallest;
 }
 
-/* Whether the spacing of subnormals, beside the smallest magnitude, accounts for the miss. */
+/* Whether the spacing of subnormals, beside the smallest solution, accounts for the miss. */
 static bool has_decayed(const results *r, const result_row *row) {
     double spacing = row_is_double(row) ? DBL_TRUE_MIN : FLT_TRUE_MIN;
-    double explained = fmin(spacing / row->smallest_magnitude, 1);
-    return row->smallest_magnitude > 0 && explained > r->tolerance &&
+    double explained = fmin(spacing / row->smallest_solution, 1);
+    return row->smallest_solution > 0 && explained > r->tolerance &&
            row_error(row) > explained / 10;
 }
 

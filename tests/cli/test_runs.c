@@ -55,6 +55,9 @@ static void a_solution_that_underflows_is_never_called_exact(void **state) {
     expect(1, DECAY "--tol 1e-5 --precision f64",
            scratch_text("tiny.csv", "a,b,c,d\n0,1e300,0,1e-300\n"));
     expect(0, DECAY "--tol 1e-5 --steps 1000", scratch_text("zero.csv", "a,b,c,d\n0,4,0,0\n"));
+    /* A subnormal input is no sign of decay. */
+    file = scratch_text("tail.csv", "a,b,c,d\n0,1.0001,0,1\n0,1,0,1e-44\n");
+    assert_contains(expect(1, DECAY "--tol 1e-7 --steps 3000", file).out, "rounding adds up");
 }
 
 /* Two systems of two rows, as a(batch, n): b is (2, 2) and (4, 3e38), and d is b. */
@@ -67,6 +70,8 @@ static void an_interleaved_dump_can_be_judged_in_any_layout(void **state) {
     assert_contains(out, "--raw f32 --raw-layout interleaved --n 2");
     assert_contains(out, "--variant pcr-fastmath --system 1");
     assert_contains(expect(1, DUMP "--raw f32 --layout interleaved", file).out, "--raw-layout");
+    out = expect(1, DUMP "--raw f32 --layout interleaved --periodic", file).out;
+    assert_null(strstr(out, "--raw-layout"));
     assert_contains(expect(2, DUMP "--raw-layout interleaved", file).err, "goes with --raw");
 
     static const float columns[4][4] = {{0}, {1, 1, 1, 1}, {0}, {1, 3, 2, 4}};
