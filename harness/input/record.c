@@ -56,19 +56,22 @@ static void add_field(record *r, const char *text, size_t length, bool quoted) {
 }
 
 /* Fortran's fixed fields touch where a sign or asterisks fill one: 0.15E+01-0.20E+01. The
- * point after the sign tells the next number from an exponent without its letter. */
+ * point after the sign tells the next number from an exponent without its letter. A program that
+ * writes a plus signs every number, so any other word with one is a label or a complex value. */
 static size_t word_length(const char *word) {
     if (*word == '*')
         return strspn(word, "*");
     if (!isdigit((unsigned char)*word) && !strchr("+-.", *word))
         return strcspn(word, BLANKS);
+    bool all_signed =
+        strchr("+-", *word) && strspn(word, "0123456789+-.*eEdDqQ") == strcspn(word, BLANKS);
     bool seen_point = false;
     size_t i = 0;
     for (; word[i] && !isspace((unsigned char)word[i]); i++) {
         if (seen_point && word[i] == '*')
             return i;
-        if (seen_point && (word[i] == '-' || word[i] == '+') &&
-            !isalpha((unsigned char)word[i - 1]) &&
+        if (seen_point && (word[i] == '-' || (word[i] == '+' && all_signed)) &&
+            strchr(".0123456789", word[i - 1]) &&
             word[i + 1 + strspn(word + i + 1, "0123456789")] == '.')
             return i;
         seen_point |= word[i] == '.';

@@ -115,10 +115,10 @@ static bool is_heading(const char *word, bool first) {
     return number_classify(word) == NUMBER_INVALID && (first || !strchr("+-." DIGITS, *word));
 }
 
-/* As an index and a value would be written: 1,5 but not 1,05 or 1,5E+00. */
-static bool may_be_two_integers(const char *word) {
-    const char *comma = strchr(word, ',');
-    return comma && comma > word && comma[1 + strspn(comma + 1, DIGITS)] == '\0' &&
+/* As this index and a value would be written: 1,5 or 1,1e-05, but not 1,05 or 1,0E+00. */
+static bool may_be_indexed(const char *word, size_t index) {
+    char *comma = NULL;
+    return strtoull(word, &comma, 10) == index && comma > word && *comma == ',' &&
            (comma[1] != '0' || comma[2] == '\0');
 }
 
@@ -135,7 +135,7 @@ static bool append_line(rhs *r, decimal_marks *marks, source *s, const record *w
 static bool read_text(rhs *r, source *s, int64_t n, const input_request *request) {
     record words;
     decimal_marks marks = {0};
-    bool first = true, two_columns = true;
+    bool first = true, indexed_from_0 = true, indexed_from_1 = true;
     int64_t last_heading = 0;
     record_init(&words, s);
     for (char *line; !s->failed && (line = source_line(s));) {
@@ -148,12 +148,13 @@ static bool read_text(rhs *r, source *s, int64_t n, const input_request *request
             last_heading = s->line;
             continue;
         }
-        two_columns &= may_be_two_integers(words.fields[0]);
+        indexed_from_0 &= may_be_indexed(words.fields[0], r->count);
+        indexed_from_1 &= may_be_indexed(words.fields[0], r->count + 1);
         if (append_line(r, &marks, s, &words, request) && (int64_t)r->count > n)
             source_fail(s, s->line, "more than the matrix's %" PRId64 " rows", n);
     }
     record_clear(&words);
-    if (!s->failed && two_columns && r->count > 0)
+    if (!s->failed && (indexed_from_0 || indexed_from_1) && r->count > 0)
         return source_fail(s, marks.comma_line,
                            "'%s' may be one value or two columns; write one value a line, with a "
                            "decimal point and no index",

@@ -40,7 +40,8 @@ bool source_open(source *s, const char *path, failure *why) {
     struct stat info;
     if (!s->file || !s->buffer || fstat(fileno(s->file), &info) != 0)
         return source_fail(s, 0, "cannot open it: %s", strerror(errno));
-    s->size = S_ISREG(info.st_mode) ? info.st_size : -1;
+    /* Standard input that has been read from is as good as a pipe. */
+    s->size = S_ISREG(info.st_mode) && ftell(s->file) == 0 ? info.st_size : -1;
     if (!refill(s))
         return false;
     if (source_starts_with(s, "\xef\xbb\xbf"))

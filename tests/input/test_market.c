@@ -76,6 +76,8 @@ static void a_text_right_hand_side_is_one_column(void **state) {
     assert_uneven(with_rhs("7,00\n5,50\n16,50\n40,00\n18,00\n"));
     assert_refused(with_rhs(",d\n0,7\n1,5\n2,16\n3,0\n4,18\n"),
                    "line 2: '0,7' may be one value or two columns");
+    assert_refused(with_rhs("1,7\n2,1e-05\n3,0\n4,4\n5,18\n"), "one value or two columns");
+    assert_uneven(with_rhs("7,0\n5,5\n16,5\n40,0\n18,0\n"));
     assert_refused(with_rhs(",d\n0,7.0\n1,5.5\n"), "line 2: expected one value a line");
     assert_refused(with_rhs("d\nabout 7\n5.5\n16.5\n40\n18\n"),
                    "line 2: this is not a number, and only 4 of");

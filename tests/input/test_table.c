@@ -47,6 +47,8 @@ static void other_spellings_read_the_same(void **state) {
         "***** 4.00 1.50 7.00\n 0.50 5.50-2.00 5.50\n-1.25 6.00 0.25 16.5\n"
         " 2.00 7.25 1.00 40.0\n 0.75 3.00***** 18.0\n",
         "+0.0+4.0+1.5+7.0\n+.5+5.5-2.+5.5\n-1.25+6.0+.25+1.65E+01\n2 7.25 1 40\n.75 3 0 18\n",
+        "system a b c d z\n1.0+0.5 0 4 1.5 7 -1.0+2.0j\n1.0+0.5 .5 5.5 -2 5.5 0\n"
+        "1.0+0.5 -1.25 6 .25 16.5 0\n1.0+0.5 2 7.25 1 40 0\n1.0+0.5 .75 3 0 18 0\n",
         /* List-directed output that wraps. */
         "  0.000000000000000E+000   4.00000000000000        1.50000000000000     \n"
         "   7.00000000000000     \n0.5 5.5 -2 5.5\n-1.25 6 .25 16.5\n2 7.25 1 40\n.75 3 0 18\n",
@@ -148,6 +150,8 @@ static void a_dash_reads_on_from_where_standard_input_stands(void **state) {
     assert_int_equal(lseek(file, 8, SEEK_SET), 8);
     assert_int_equal(dup2(file, STDIN_FILENO), STDIN_FILENO);
     assert_uneven(file_request("-"));
+    assert_int_equal(lseek(file, 8, SEEK_SET), 8);
+    assert_refused((input_request){.path = "-", .raw = "f32", .n = 1}, "must be a file");
     dup2(kept, STDIN_FILENO);
     close(kept);
     close(file);
