@@ -42,7 +42,9 @@ const char *read_clocks(device_clocks *clocks) {
     unsigned long long active = 0;
     if (!handle || !nvml("nvmlDeviceGetClockInfo", handle, sm_clock, &clocks->sm_mhz) ||
         !nvml("nvmlDeviceGetClockInfo", handle, memory_clock, &clocks->memory_mhz) ||
-        !nvml("nvmlDeviceGetCurrentClocksEventReasons", handle, &active))
+        // CUDA 13 deprecates the second name, but older drivers know no other.
+        !(nvml("nvmlDeviceGetCurrentClocksEventReasons", handle, &active) ||
+          nvml("nvmlDeviceGetCurrentClocksThrottleReasons", handle, &active)))
         return "NVML does not report this card's clocks";
     for (const auto &reason : reasons) {
         const size_t used = strlen(clocks->throttling);

@@ -14,7 +14,8 @@ static void a_build_for_another_card_names_the_right_one(void **state) {
     const char *home = scratch_path("home");
     expect(0, "mkdir -p %s/gpu && cp \"$PCRBENCH_HOME/gpu/thomas.so\" %s/gpu", home, home);
     expect(0,
-           "${NVCC:-nvcc} -std=c++17 -shared -Xcompiler -fPIC -arch=compute_%d -code=sm_%d "
+           "PATH=$PATH:/usr/local/cuda/bin; ${NVCC:-nvcc} -std=c++17 -shared -Xcompiler -fPIC "
+           "-arch=compute_%d -code=sm_%d "
            "-Ikernels kernels/device/*.cu -ldl -o %s/gpu/device.so",
            other, other, home);
     char advice[32];
