@@ -8,6 +8,7 @@
 
 extern "C" {
 #include "harness/measure/machine.h"
+#include "harness/report/replace.h"
 #include "harness/report/report.h"
 }
 
@@ -107,7 +108,7 @@ int main(int argc, char **argv) {
     char card[64];
     machine_short_name(card, sizeof card, &gpu);
     const std::string folder = std::string("results/") + card + "/sweep";
-    require_done(report_prepare_folder(folder.c_str(), &why));
+    require_done(replace_prepare_folder(folder.c_str(), &why));
 
     results r;
     clock_record clocks = {};
