@@ -6,7 +6,10 @@ NVCC ?= $(firstword $(shell command -v nvcc) $(wildcard /usr/local/cuda/bin/nvcc
 CARD_ARCH := $(shell nvidia-smi --query-gpu=compute_cap --format=csv,noheader 2>/dev/null \
                | sed -n '1s/^\([0-9]*\)\.\([0-9]\)$$/sm_\1\2/p')
 ARCH ?= $(or $(CARD_ARCH),sm_90)
-COMMIT ?= $(or $(file < COMMIT),$(shell git describe --always --dirty --exclude '*' 2>/dev/null),unknown)
+# A run rewrites results and pictures, which does not make the code dirty.
+GIT_COMMIT := $(shell git rev-parse --short HEAD 2>/dev/null)
+DIRTY = $(shell git diff --quiet HEAD -- . ':!results' ':!plots/*.png' ':!plots/*.svg' || echo -dirty)
+COMMIT ?= $(or $(file < COMMIT),$(if $(GIT_COMMIT),$(GIT_COMMIT)$(DIRTY),unknown))
 VERSION := $(shell sed -n 's/.*define PCR_VERSION "\(.*\)"/\1/p' kernels/libpcr/pcr.h)
 CFLAGS ?= -O2 -g
 
@@ -255,7 +258,7 @@ deps:
 dist:
 	@mkdir -p $(BUILD)
 	git archive --prefix=pcrbench-$(VERSION)/ \
-	    --add-virtual-file=pcrbench-$(VERSION)/COMMIT:$(shell git rev-parse --short HEAD) \
+	    --add-virtual-file=pcrbench-$(VERSION)/COMMIT:$(GIT_COMMIT) \
 	    -o $(BUILD)/pcrbench-$(VERSION).tar.gz HEAD
 
 # ---- Linters -------------------------------------------------------------------------------------
