@@ -25,6 +25,7 @@ missing_from() {
     lint)
         for tool in clang clang-format clang-tidy; do has_command $tool || echo $tool; done
         has_fuzzer || echo libclang-rt-dev
+        (CC=clang && has_header omp.h) || echo libomp-dev
         ;;
     esac
 }
