@@ -4,6 +4,11 @@
 
 #include <math.h>
 
+/* Zeros miss all of a solution that is too small for a double, but no answer comes closer. */
+static bool has_no_right_digit(const reference_error *error) {
+    return !(error->forward < 1) && error->absolute != 0;
+}
+
 /* A nearly singular system may leave a small residual and still no digit right, and later steps may
  * overflow. A measurement shows both in its errors; here they must fail the system. */
 static void judge_end_state(inspection *in, const truth *t) {
@@ -12,7 +17,7 @@ static void judge_end_state(inspection *in, const truth *t) {
     for (int64_t system = 0; system < p->batch; system++) {
         system_report *report = &in->systems[system];
         if (report->finding == FINDING_SOLVED && report->compared &&
-            !(in->errors[t->entry_of[system]].forward < 1))
+            has_no_right_digit(&in->errors[t->entry_of[system]]))
             report->finding = FINDING_WRONG;
         for (int64_t i = 0; i < p->n && report->finding == FINDING_SOLVED; i++)
             if (!isfinite(element_get(in->x, p->precision, system * p->n + i)))

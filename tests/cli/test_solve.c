@@ -138,6 +138,12 @@ static void digits_read_back_as_the_same_bits(void **state) {
     assert_true(strtof(strrchr(out, ',') + 1, NULL) == 1.0f / 3);
 }
 
+static void zero_solves_what_is_too_small_for_a_double(void **state) {
+    (void)state;
+    const char *file = scratch_text("tiny.csv", "a,b,c,d\n0,1e300,0,1e-300\n");
+    assert_contains(expect(0, SOLVE "--input %s --variant gsl", file).out, "0,0,0.0");
+}
+
 static void steps_feed_each_solution_to_the_next(void **state) {
     (void)state;
     const char *file = scratch_text("half.csv", "a,b,c,d\n0,2,0,1\n");
@@ -184,6 +190,7 @@ int main(void) {
         cmocka_unit_test(every_spelling_gives_the_same_answer),
         cmocka_unit_test(every_bad_file_is_named_with_exit_2),
         cmocka_unit_test(digits_read_back_as_the_same_bits),
+        cmocka_unit_test(zero_solves_what_is_too_small_for_a_double),
         cmocka_unit_test(steps_feed_each_solution_to_the_next),
         cmocka_unit_test(the_layout_does_not_change_the_answer),
         cmocka_unit_test(a_file_shares_its_matrix_only_if_what_counts_agrees),
