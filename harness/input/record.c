@@ -1,5 +1,7 @@
 #include "harness/input/record.h"
 
+#include "harness/input/number.h"
+
 #include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
@@ -27,7 +29,7 @@ static size_t take_repeat_count(const char **text, size_t *length) {
     for (; digits < *length && digits < 9 && isdigit((unsigned char)(*text)[digits]); digits++)
         repeats = 10 * repeats + (size_t)((*text)[digits] - '0');
     if (repeats == 0 || digits + 1 >= *length || (*text)[digits] != '*' ||
-        !strchr("+-.0123456789NI", (*text)[digits + 1]))
+        !strchr("+-.NI" DIGITS, (*text)[digits + 1]))
         return 1;
     *text += digits + 1;
     *length -= digits + 1;
@@ -55,24 +57,27 @@ static void add_field(record *r, const char *text, size_t length, bool quoted) {
         r->filled = end;
 }
 
+/* A program that writes a plus signs every number, so any other word with one is a label or a
+ * complex value. */
+static bool is_all_signed(const char *word) {
+    return strchr("+-", *word) && strspn(word, DIGITS "+-.*eEdDqQ") == strcspn(word, BLANKS);
+}
+
 /* Fortran's fixed fields touch where a sign or asterisks fill one: 0.15E+01-0.20E+01. The
- * point after the sign tells the next number from an exponent without its letter. A program that
- * writes a plus signs every number, so any other word with one is a label or a complex value. */
+ * point after the sign tells the next number from an exponent without its letter. */
 static size_t word_length(const char *word) {
     if (*word == '*')
         return strspn(word, "*");
     if (!isdigit((unsigned char)*word) && !strchr("+-.", *word))
         return strcspn(word, BLANKS);
-    bool all_signed =
-        strchr("+-", *word) && strspn(word, "0123456789+-.*eEdDqQ") == strcspn(word, BLANKS);
     bool seen_point = false;
     size_t i = 0;
     for (; word[i] && !isspace((unsigned char)word[i]); i++) {
         if (seen_point && word[i] == '*')
             return i;
-        if (seen_point && (word[i] == '-' || (word[i] == '+' && all_signed)) &&
-            strchr(".0123456789", word[i - 1]) &&
-            word[i + 1 + strspn(word + i + 1, "0123456789")] == '.')
+        if (seen_point && (word[i] == '-' || word[i] == '+') && strchr("." DIGITS, word[i - 1]) &&
+            word[i + 1 + strspn(word + i + 1, DIGITS)] == '.' &&
+            (word[i] == '-' || is_all_signed(word)))
             return i;
         seen_point |= word[i] == '.';
     }

@@ -9,8 +9,7 @@
 #define PRECISE_FLAGS "-prec-div=true -ftz=false -fmad=true"
 
 static estimate gain_over(verdict_scope scope, estimate time, const char *baseline) {
-    estimate base = verdict_total_time(scope, baseline);
-    return (estimate){base.median / time.median, base.low / time.high, base.high / time.low};
+    return estimate_speedup(time, verdict_total_time(scope, baseline));
 }
 
 static void add_ties(phrase *sentences, verdict_scope scope, const name_list *ties) {

@@ -45,9 +45,12 @@ estimate row_time(const result_row *row, regime regime) {
     return (estimate){time.median, fmin(time.low, time.median), fmax(time.high, time.median)};
 }
 
-estimate row_speedup(const result_row *row, const result_row *baseline, regime regime) {
-    estimate time = row_time(row, regime), base = row_time(baseline, regime);
+estimate estimate_speedup(estimate time, estimate base) {
     return (estimate){base.median / time.median, base.low / time.high, base.high / time.low};
+}
+
+estimate row_speedup(const result_row *row, const result_row *baseline, regime regime) {
+    return estimate_speedup(row_time(row, regime), row_time(baseline, regime));
 }
 
 double row_ceiling_share(const result_row *row, regime regime) {

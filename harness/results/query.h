@@ -71,6 +71,9 @@ typedef struct {
 } estimate;
 
 const char *regime_name(regime regime);
+/* From the least to the most that the two intervals allow. */
+estimate estimate_speedup(estimate time, estimate base);
+
 /* In milliseconds. These three are NAN where a time is missing. */
 estimate row_time(const result_row *row, regime regime);
 estimate row_speedup(const result_row *row, const result_row *baseline, regime regime);
