@@ -58,12 +58,6 @@ HOST_FMA := $(shell $(CC) -march=native -dM -E -x c /dev/null 2>/dev/null | grep
 EMULATED_FLAGS := -x c++ -std=c++17 -O2 -fopenmp -fPIC -fvisibility=hidden -fno-strict-aliasing \
                   -ffp-contract=fast $(HOST_FMA) -Ikernels/emulator -include cuda_runtime.h \
                   $(INCLUDES) $(WARNINGS) -Wno-unknown-pragmas
-EMULATION_OF_-use_fast_math := -DMODEL_DIV_APPROX -DMODEL_FTZ
-EMULATION_OF_-prec-div-false := -DMODEL_DIV_FULL
-EMULATION_OF_-ftz-true := -DMODEL_FTZ
-EMULATION_OF_-fmad-false := -ffp-contract=off
-emulation_of = $(foreach flag,$1,$(or $(filter -D%,$(flag)),$(EMULATION_OF_$(subst =,-,$(flag))), \
-                 $(error the emulator does not model $(flag): see docs/contributing.md)))
 
 # $(call remember,FILE,TEXT) rewrites FILE only when TEXT changes, so that what depends on it rebuilds.
 quote = '$(subst ','\'',$1)'
@@ -124,23 +118,20 @@ $(BUILD)/cpu/emulated.a: $(LIBPCR_SOURCES:%.cu=$(BUILD)/cpu/%.o) $(EMULATOR)
 $(BUILD)/gpu/device.so: $(patsubst %.cu,$(BUILD)/gpu/%.o,$(wildcard kernels/device/*.cu kernels/format/*.cu))
 	$(call show,link) $(NVCC) -shared $(GPU_LINK) $^ -ldl -o $@
 
-# Each line of the table becomes one word, name|source|where|flags, with ~ for a space.
-VARIANT_TABLE := $(shell awk -F'"' '/^VARIANT/ { gsub(/[ ,]/, "", $$5); gsub(/ /, "~", $$6); \
-                   print $$2 "|" $$4 "|" $$5 "|~" $$6 }' kernels/variants.def)
-column = $(strip $(subst ~, ,$(word $2,$(subst |, ,$(filter $1|%,$(VARIANT_TABLE))))))
-VARIANTS := $(foreach line,$(VARIANT_TABLE),$(firstword $(subst |, ,$(line))))
-EMULATED_VARIANTS := $(foreach name,$(VARIANTS),$(if $(filter ANYWHERE,$(call column,$(name),3)),$(name)))
-source_of = kernels/solvers/$(call column,$1,2)
-flags_of = $(call column,$1,4)
+# Sets VARIANTS and EMULATED_VARIANTS, and NAME.source, NAME.flags and NAME.model for each.
+$(BUILD)/variants.mk: scripts/variant_rules.c kernels/variants.def harness/base/failure.c \
+                      $(wildcard harness/build/variant.[ch] harness/build/flag_set.[ch]) | packages
+	$(call show,table) $(CC) -I. $(filter %.c,$^) -o $(@D)/variant_rules && $(@D)/variant_rules > $@
+-include $(if $(filter-out clean help deps dist format uninstall,$(or $(MAKECMDGOALS),all)),$(BUILD)/variants.mk)
 
 $(BUILD)/variants/%.flags: FORCE
-	@$(call remember,$@,$(call source_of,$*) $(call flags_of,$*))
-$(BUILD)/variants/%.gpu.o: $$(call source_of,$$*) $(BUILD)/variants/%.flags $(BUILD)/gpu.flags
-	$(call show,nvcc) $(NVCC) $(GPU_FLAGS) $(call flags_of,$*) -MMD -MP -c $< -o $@
-$(BUILD)/variants/%.ptx: $$(call source_of,$$*) $(BUILD)/variants/%.gpu.o
-	$(call show,nvcc) $(NVCC) $(GPU_FLAGS) $(call flags_of,$*) -ptx $< -o $@
-$(BUILD)/variants/%.cpu.o: $$(call source_of,$$*) $(BUILD)/variants/%.flags $(BUILD)/host.flags
-	$(call show,c++) $(CXX) $(EMULATED_FLAGS) $(SANITIZERS) $(call emulation_of,$(call flags_of,$*)) \
+	@$(call remember,$@,$($*.source) $($*.flags) $($*.model))
+$(BUILD)/variants/%.gpu.o: $$($$*.source) $(BUILD)/variants/%.flags $(BUILD)/gpu.flags
+	$(call show,nvcc) $(NVCC) $(GPU_FLAGS) $($*.flags) -MMD -MP -c $< -o $@
+$(BUILD)/variants/%.ptx: $$($$*.source) $(BUILD)/variants/%.gpu.o
+	$(call show,nvcc) $(NVCC) $(GPU_FLAGS) $($*.flags) -ptx $< -o $@
+$(BUILD)/variants/%.cpu.o: $$($$*.source) $(BUILD)/variants/%.flags $(BUILD)/host.flags
+	$(call show,c++) $(CXX) $(EMULATED_FLAGS) $(SANITIZERS) $($*.model) \
 	    -MMD -MP -c $< -o $@
 GPU_VARIANTS := $(VARIANTS:%=$(BUILD)/gpu/%.so)
 CPU_VARIANTS := $(EMULATED_VARIANTS:%=$(BUILD)/cpu/%.so)
@@ -263,7 +254,7 @@ dist:
 
 # ---- Linters -------------------------------------------------------------------------------------
 
-CODE := $(shell find $(wildcard kernels harness reference tests examples benchmarks) -type f \
+CODE := $(shell find $(wildcard kernels harness reference tests examples benchmarks scripts) -type f \
           \( -name '*.[ch]' -o -name '*.cu' -o -name '*.cuh' -o -name '*.cpp' \) | sort)
 # CUDA sources are read as C++, since clang lags behind CUDA: over the emulator, or where that
 # cannot serve, over the host's side of the toolkit's headers.

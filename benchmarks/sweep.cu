@@ -7,8 +7,8 @@
 #include <string>
 
 extern "C" {
+#include "harness/base/replace.h"
 #include "harness/measure/machine.h"
-#include "harness/report/replace.h"
 #include "harness/report/report.h"
 }
 
@@ -51,13 +51,13 @@ void record(result_row *row, const pcrbench_job &job, const Accuracy &accuracy, 
             const timing &ceiling) {
     const bool is_float = job.element_size == sizeof(float);
     const bool right = accuracy.flagged == 0 && accuracy.forward < (is_float ? 1e-6 : 2e-15);
-    results_set_text(&row->precision, is_float ? "f32" : "f64");
-    results_set_text(&row->family, "dominant");
-    results_set_text(&row->layout, "contiguous");
-    results_set_text(&row->device, "gpu");
-    results_set_text(&row->study, "sweep");
-    results_set_text(&row->status, right ? "ok" : "disagrees with MPFR");
-    row->ran = true, row->n = job.n, row->batch = job.batch;
+    text_set(&row->precision, is_float ? "f32" : "f64");
+    text_set(&row->family, "dominant");
+    text_set(&row->layout, "contiguous");
+    text_set(&row->device, "gpu");
+    text_set(&row->study, "sweep");
+    row_set_status(row, right ? STATUS_OK : STATUS_WRONG, right ? "ok" : "disagrees with MPFR");
+    row->purpose = PURPOSE_SWEEP, row->n = job.n, row->batch = job.batch;
     row->systems_checked = distinct_systems(job.n);
     row->problem = 2 * job.n + !is_float;
     row->time_ms = own.cold.median, row->ceiling_ms = ceiling.cold.median;
@@ -88,7 +88,7 @@ void sweep(results *r, clock_record *clocks, const device &gpu, const solver (&s
             timing_run(timings, n % 100 == 0 ? clocks : nullptr, &staged, both, 2, &plan, &why));
         for (int k = 0; k < 2; k++) {
             result_row *row = results_add_row(r);
-            results_set_text(&row->variant, "%s", variant_names[k]);
+            row_set_variant(row, &solvers[k].variant);
             record(row, job, accuracies[k], timings[k], timings[2]);
         }
     }
@@ -118,14 +118,14 @@ int main(int argc, char **argv) {
         sweep<double>(&r, &clocks, gpu, solvers);
     });
     machine_record(&r, &gpu, &clocks);
-    results_set_text(&r.version, "%s", PCR_VERSION);
-    results_set_text(&r.commit, "%s", PCRBENCH_COMMIT);
-    results_set_text(&r.command, "make sweep");
-    results_set_text(&r.suite, "sweep");
+    text_set(&r.version, "%s", PCR_VERSION);
+    text_set(&r.commit, "%s", PCRBENCH_COMMIT);
+    text_set(&r.command, "make sweep");
+    text_set(&r.suite, "sweep");
     require_done(report_write_folder(&r, folder.c_str(), &why));
     report_print_tables(stdout, &r);
     if (!report_draw_plots(&r, argv[1], &why))
         (void)fprintf(stderr, "%s\n", why.message);
     return std::any_of(r.rows, r.rows + r.row_count,
-                       [](const result_row &row) { return strcmp(row.status, "ok") != 0; });
+                       [](const result_row &row) { return row.status_code != STATUS_OK; });
 }

@@ -100,7 +100,7 @@ static bool plan_suite(run *r, bench_options *o, failure *why) {
     }
     if (!o->run.out)
         choose_suite_folder(o, r->where);
-    results_set_text(&r->results.suite, "%s", o->suite->name);
+    text_set(&r->results.suite, "%s", o->suite->name);
     /* Each problem reuses the last one's pages: faulting in new ones outlasts the solves. */
     mallopt(M_MMAP_MAX, 0);
     mallopt(M_TRIM_THRESHOLD, -1);

@@ -2,7 +2,7 @@
 #ifndef HARNESS_CLI_COMMAND_H
 #define HARNESS_CLI_COMMAND_H
 
-#include "harness/failure.h"
+#include "harness/base/failure.h"
 
 /* argv[0] is "pcrbench NAME". On false, main prints any message, and exits with its status. */
 #define COMMAND(name, summary) bool command_##name(int argc, char **argv, failure *why);

@@ -1,12 +1,12 @@
+#include "harness/base/replace.h"
+#include "harness/base/shell_word.h"
 #include "harness/cli/command.h"
 #include "harness/cli/problem_options.h"
 #include "harness/cli/values.h"
 #include "harness/explain/output.h"
 #include "harness/report/phrase.h"
-#include "harness/report/replace.h"
 #include "harness/report/report.h"
 #include "harness/results/results.h"
-#include "harness/suite/shell_word.h"
 
 #include <errno.h>
 #include <stdlib.h>
@@ -25,7 +25,7 @@ typedef struct {
 static phrase textbook_names(void) {
     phrase names = {0};
     for (size_t i = 0; i < variant_count(); i++)
-        if (variant_is_textbook(variant_at(i)))
+        if (variant_at(i)->role == ROLE_TEXTBOOK)
             phrase_add(&names, ", ", "%s", variant_at(i)->name);
     return names;
 }
@@ -54,7 +54,7 @@ static error_t parse(int key, char *text, struct argp_state *state) {
         state->child_inputs[0] = &o->problem;
     } else if (key == KEY_VARIANT) {
         o->variant = variant_find(text);
-        if (!o->variant || !variant_is_textbook(o->variant) || !variant_baseline(o->variant))
+        if (!o->variant || o->variant->role != ROLE_TEXTBOOK)
             argp_error(state, "'%s' is not a textbook PCR variant, and only those are traced: %s",
                        text, textbook_names().text);
     } else if (key == KEY_SYSTEM) {
@@ -98,7 +98,7 @@ static bool make_new_folder(phrase *folder, failure *why) {
 
 static void print_files(const char *folder, const explanation *e, bool drawn) {
     char *system = NULL;
-    results_set_text(&system, "%s/" EXPLAIN_SYSTEM_FILE, folder);
+    text_set(&system, "%s/" EXPLAIN_SYSTEM_FILE, folder);
     if (drawn)
         printf("%s/explain.png and explain.svg show the digits by step and row.\n", folder);
     printf("%s/" EXPLAIN_STEPS_FILE " holds every row of every step.\n"
@@ -123,7 +123,7 @@ static bool show(const explanation *e, const char *out, failure *why) {
     if (!drawn)
         say("no picture: %s", undrawn.message);
     print_files(folder, e, drawn);
-    return drawn || report_lacks_gnuplot(&undrawn) ||
+    return drawn || undrawn.lacks_tool ||
            fail(why, undrawn.status, "the picture in %s is not up to date", folder);
 }
 

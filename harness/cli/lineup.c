@@ -1,61 +1,58 @@
 #include "harness/cli/lineup.h"
 
+#include "harness/base/text.h"
+
+#include <stdlib.h>
 #include <string.h>
 
 typedef struct {
-    const variant *variants[LINEUP_MAX];
-    bool chosen[LINEUP_MAX];
+    const variant *variants[VARIANT_LIMIT];
+    bool chosen[VARIANT_LIMIT];
     size_t count;
 } candidates;
 
-static bool choose_name(candidates *c, const char *name, size_t length, failure *why) {
+static bool choose_name(candidates *c, const char *name, failure *why) {
     for (size_t i = 0; i < c->count; i++)
-        if (strlen(c->variants[i]->name) == length &&
-            strncmp(c->variants[i]->name, name, length) == 0)
+        if (text_is(c->variants[i]->name, name) && c->variants[i]->kind != VARIANT_MPFR)
             return c->chosen[i] = true;
-    if (length == strlen("mpfr") && strncmp(name, "mpfr", length) == 0)
-        return fail(why, EXIT_BAD_INPUT,
-                    "mpfr is the reference, which only `pcrbench solve' takes");
-    return fail(why, EXIT_BAD_INPUT, "there is no variant '%.*s'; `pcrbench list' shows them%s",
-                (int)length, name,
-                strncmp(name, "user-", strlen("user-")) == 0 ? ", and user-... needs --kernel"
-                                                             : "");
+    if (variant_find(name))
+        return fail(why, EXIT_BAD_INPUT, "%s is the reference, which only `pcrbench solve' takes",
+                    name);
+    return fail(why, EXIT_BAD_INPUT,
+                "there is no variant '%s'; `pcrbench list' shows the built-in ones, and --kernel "
+                "adds user-precise, user-fastmath and so on",
+                name);
 }
 
 static bool choose_names(candidates *c, const char *names, failure *why) {
-    for (;; names++) {
-        names += strspn(names, " ");
-        if (!choose_name(c, names, strcspn(names, ","), why))
-            return false;
-        names = strchr(names, ',');
-        if (!names)
-            return true;
+    char *copy = text_of("%s", names), *rest = copy;
+    bool ok = true;
+    while (ok && rest) {
+        const char *name = strsep(&rest, ",");
+        ok = choose_name(c, name + strspn(name, " "), why);
     }
-}
-
-static void choose_baselines(candidates *c) {
-    for (size_t i = 0; i < c->count; i++)
-        for (size_t k = 0; k < c->count; k++)
-            if (c->chosen[i] && variant_is_baseline_of(c->variants[k]->name, c->variants[i]->name))
-                c->chosen[k] = true;
+    free(copy);
+    return ok;
 }
 
 bool lineup_choose(lineup *l, const lineup_request *request, failure *why) {
-    candidates c = {0};
-    for (size_t i = 0; i < variant_count() && c.count < LINEUP_MAX - USER_KERNEL_MAX_VARIANTS; i++)
-        if (variant_at(i)->kind != VARIANT_MPFR) {
-            c.chosen[c.count] = !request->names;
-            c.variants[c.count++] = variant_at(i);
-        }
-    for (size_t i = 0; request->user && i < request->user->count; i++) {
-        c.chosen[c.count] = !request->names || !strstr(request->names, "user-");
-        c.variants[c.count++] = &request->user->variants[i];
-    }
-    if ((request->names && !choose_names(&c, request->names, why)) ||
-        (request->required && !choose_name(&c, request->required, strlen(request->required), why)))
+    const size_t users = request->user ? request->user->count : 0;
+    candidates c = {.count = users + variant_count()};
+    if (c.count > VARIANT_LIMIT)
+        return fail(why, EXIT_BAD_INPUT, "a run takes at most %d variants", VARIANT_LIMIT);
+    for (size_t i = 0; i < c.count; i++)
+        c.variants[i] = i < users ? &request->user->variants[i] : variant_at(i - users);
+    if (request->names && !choose_names(&c, request->names, why))
         return false;
-    if (request->with_baselines)
-        choose_baselines(&c);
+    const bool names_a_users = memchr(c.chosen, true, users);
+    for (size_t i = 0; i < c.count; i++)
+        c.chosen[i] |=
+            i < users ? !names_a_users : !request->names && c.variants[i]->kind != VARIANT_MPFR;
+    if (request->required && !choose_name(&c, request->required, why))
+        return false;
+    for (size_t i = 0; request->with_baselines && i < c.count; i++)
+        if (c.chosen[i] && !choose_name(&c, c.variants[i]->baseline, why))
+            return false;
 
     *l = (lineup){.by_name = request->names != NULL};
     for (size_t i = 0; i < c.count; i++)

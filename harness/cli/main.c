@@ -1,6 +1,6 @@
+#include "harness/base/host_memory.h"
+#include "harness/base/interrupt.h"
 #include "harness/cli/command.h"
-#include "harness/host_memory.h"
-#include "harness/interrupt.h"
 #include "harness/solver/trial.h"
 #include "pcr.h"
 
@@ -78,7 +78,7 @@ int main(int argc, char **argv) {
     if (argc == 2 && strcmp(argv[1], TRIAL_COMMAND) == 0)
         return trial_serve();
     argp_err_exit_status = EXIT_BAD_INPUT;
-    interrupt_watch(NULL);
+    interrupt_watch();
     (void)atexit(check_standard_output);
     fit_threads_to_address_space();
 

@@ -1,6 +1,6 @@
+#include "harness/base/replace.h"
 #include "harness/cli/command.h"
 #include "harness/cli/values.h"
-#include "harness/report/replace.h"
 #include "harness/report/report.h"
 
 enum { KEY_PLOTS = 0x100 };

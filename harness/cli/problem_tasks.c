@@ -6,16 +6,19 @@
 #include <string.h>
 
 static task task_from(const problem_options *o, const problem_defaults *defaults) {
-    return (task){
-        .request = {.family = o->family,
-                    .periodic = o->input.periodic,
-                    .keep_unrounded = defaults->with_input_rounding,
-                    .seed = o->input.seed,
-                    .steps = o->steps,
-                    .parameter = o->parameter},
-        .plan = {.order = o->order, .shared_matrix = o->shared_matrix, .timing = defaults->timing},
-        .first_step_only = defaults->first_step_only,
-        .sample = o->sample ? o->sample : defaults->sample};
+    return (task){.request = {.family = o->family,
+                              .periodic = o->input.periodic,
+                              .keep_unrounded = defaults->with_input_rounding,
+                              .seed = o->input.seed,
+                              .steps = o->steps,
+                              .parameter = o->parameter},
+                  .plan = {.order = o->order,
+                           .shared_matrix = o->shared_matrix,
+                           .timing = defaults->timing,
+                           .purpose = PURPOSE_OWN,
+                           .regime = o->steps > 1 ? SUSTAINED : COLD},
+                  .first_step_only = defaults->first_step_only,
+                  .sample = o->sample ? o->sample : defaults->sample};
 }
 
 static bool add_family(task_list *list, const problem_options *o, const problem_defaults *defaults,

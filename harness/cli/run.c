@@ -1,54 +1,47 @@
 #include "harness/cli/run.h"
 
 #include "commit.h"
+#include "harness/base/draft.h"
+#include "harness/base/interrupt.h"
+#include "harness/base/replace.h"
+#include "harness/base/shell_word.h"
+#include "harness/base/wall_clock.h"
 #include "harness/cli/command.h"
-#include "harness/interrupt.h"
 #include "harness/measure/machine.h"
-#include "harness/report/replace.h"
 #include "harness/report/report.h"
-#include "harness/suite/shell_word.h"
-#include "harness/wall_clock.h"
 #include "pcr.h"
 
 #include <stdlib.h>
 
-/* Here, so that a signal handler can remove its files. */
-static user_kernel kernel;
-
-static void remove_kernel_files(void) {
-    user_kernel_remove_files(&kernel);
-}
-
 static void record_command(results *r, int argc, char **argv) {
-    size_t length = 0;
-    FILE *out = open_memstream(&r->command, &length);
-    if (!out)
-        return;
+    file_content command;
+    FILE *out = draft_open(&command, NULL);
     fputs(argv[0], out);
     for (int i = 1; i < argc; i++) {
         fputc(' ', out);
         shell_word_write(out, argv[i]);
     }
-    (void)fclose(out);
+    draft_close(out);
+    r->command = command.bytes;
 }
 
 void run_init(run *r, run_options *options, int argc, char **argv) {
     *r = (run){.options = options, .started = wall_clock_seconds()};
     results_init(&r->results);
     record_command(&r->results, argc, argv);
-    user_kernel_init(&kernel);
-    interrupt_watch(remove_kernel_files);
 }
 
 void run_clear(run *r) {
-    user_kernel_clear(&kernel);
+    user_kernel_clear(&r->kernel);
     task_list_clear(&r->tasks);
     results_clear(&r->results);
 }
 
 bool run_choose_variants(run *r, failure *why) {
     const run_options *o = r->options;
-    lineup_request request = {o->variants, o->required, o->kernel ? &kernel : NULL,
+    if (!user_kernel_init(&r->kernel, &o->flag_sets, why))
+        return false;
+    lineup_request request = {o->variants, o->required, o->kernel ? &r->kernel : NULL,
                               run_options_ask_for_verdict(o)};
     return lineup_choose(&r->lineup, &request, why);
 }
@@ -61,12 +54,12 @@ bool run_plan_problem(run *r, const problem_defaults *defaults, bool needs_gpu, 
     return r->where != NULL;
 }
 
-static bool build_kernel(const run *r, failure *why) {
-    say("building %s under %zu flag sets", r->options->kernel, kernel.count);
+static bool build_kernel(run *r, failure *why) {
+    say("building %s under %zu flag sets", r->options->kernel, r->kernel.count);
     bool built =
-        user_kernel_build(&kernel, r->options->kernel, r->where->card.compute_capability, why);
-    if (kernel.compiler_output)
-        fputs(kernel.compiler_output, stderr);
+        user_kernel_build(&r->kernel, r->options->kernel, r->where->card.compute_capability, why);
+    if (r->kernel.compiler_output)
+        fputs(r->kernel.compiler_output, stderr);
     return built;
 }
 
@@ -75,9 +68,9 @@ static void record_run(run *r, const clock_record *clocks) {
     char date[32];
     time_t now = time(NULL);
     (void)strftime(date, sizeof date, "%Y-%m-%dT%H:%M:%SZ", gmtime(&now));
-    results_set_text(&out->version, "%s", PCR_VERSION);
-    results_set_text(&out->commit, "%s", PCRBENCH_COMMIT);
-    results_set_text(&out->date, "%s", date);
+    text_set(&out->version, "%s", PCR_VERSION);
+    text_set(&out->commit, "%s", PCRBENCH_COMMIT);
+    text_set(&out->date, "%s", date);
     out->seed = (int64_t)r->options->problem.input.seed;
     out->seconds = wall_clock_seconds() - r->started;
     out->tolerance = r->options->tolerance;
@@ -87,7 +80,7 @@ static void record_run(run *r, const clock_record *clocks) {
 
 bool run_measure(run *r, failure *why) {
     const run_options *o = r->options;
-    solver solvers[LINEUP_MAX];
+    solver solvers[VARIANT_LIMIT];
     measurement m = {.results = &r->results,
                      .solvers = solvers,
                      .without_trial = o->no_trial,
@@ -128,7 +121,7 @@ bool run_save(const run *r, failure *why) {
     if (undrawn)
         say_how_to_draw(out, &of_plots);
     interrupt_allow();
-    if (undrawn && !report_lacks_gnuplot(&of_plots))
+    if (undrawn && !of_plots.lacks_tool)
         return fail(why, of_plots.status, "the plots in %s are not all up to date", plots);
     return written;
 }

@@ -11,6 +11,7 @@ typedef struct {
     const char *variants, *kernel, *out, *plots;
     const char *required; /* set by the command */
     double tolerance, absolute_tolerance;
+    flag_set_list flag_sets;
     int64_t solves;
     bool no_trial;
 } run_options;
@@ -22,6 +23,7 @@ timing_plan run_options_timing(const run_options *o);
 
 typedef struct {
     run_options *options;
+    user_kernel kernel;
     lineup lineup;
     task_list tasks;
     device gpu;

@@ -2,11 +2,13 @@
 #include "harness/cli/values.h"
 
 #include <math.h>
+#include <string.h>
 
 enum { LIMIT_SOLVES = 1000000, BUDGET_MS = 100 };
 enum {
     KEY_VARIANTS = 0x200,
     KEY_KERNEL,
+    KEY_FLAG_SET,
     KEY_NO_TRIAL,
     KEY_TOL,
     KEY_ATOL,
@@ -20,6 +22,7 @@ static const struct argp_option options[] = {
     {.doc = "What to measure, and where to put it:", .group = 4},
     {"variants", KEY_VARIANTS, "A,B", 0, "those that `pcrbench list' shows (default all)", 0},
     {"kernel", KEY_KERNEL, "FILE.cu", 0, "your own kernel too, built under each flag set as user-precise, user-fastmath, ...", 0},
+    {"flag-set", KEY_FLAG_SET, "NAME=FLAGS", 0, "build that kernel with these flags too, as user-NAME; may be repeated", 0},
     {"no-trial", KEY_NO_TRIAL, NULL, 0, "do not try that kernel in a second process first: for compute-sanitizer", 0},
     {"tol", KEY_TOL, "T", 0, "the relative error that you can accept", 0},
     {"atol", KEY_ATOL, "T", 0, "the absolute error that you can accept", 0},
@@ -32,9 +35,11 @@ static error_t parse(int key, char *text, struct argp_state *state) {
     run_options *o = state->input;
     switch (key) {
     case ARGP_KEY_INIT: o->tolerance = o->absolute_tolerance = NAN;
+                        flag_set_list_init(&o->flag_sets, FOR_USER_KERNELS);
                         state->child_inputs[0] = &o->problem; break;
     case KEY_VARIANTS:  o->variants = value_name(state, "--variants", text); break;
     case KEY_KERNEL:    o->kernel = value_name(state, "--kernel", text); break;
+    case KEY_FLAG_SET:  value_flag_set(&o->flag_sets, state, text); break;
     case KEY_NO_TRIAL:  o->no_trial = true; break;
     case KEY_TOL:       o->tolerance = value_tolerance(state, "--tol", text); break;
     case KEY_ATOL:      o->absolute_tolerance = value_tolerance(state, "--atol", text); break;
@@ -44,6 +49,8 @@ static error_t parse(int key, char *text, struct argp_state *state) {
     case ARGP_KEY_END:
         if (o->kernel && o->problem.device == DEVICE_CPU)
             argp_error(state, "--kernel needs a GPU: the CPU model runs only the built-in kernels");
+        if (!o->kernel && memchr(o->flag_sets.given, true, o->flag_sets.count))
+            argp_error(state, "--flag-set goes with --kernel");
         o->problem.gpu_only = o->kernel != NULL;
         break;
     default: return ARGP_ERR_UNKNOWN;

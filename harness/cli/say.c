@@ -1,6 +1,6 @@
+#include "harness/base/wall_clock.h"
 #include "harness/cli/command.h"
 #include "harness/measure/measure.h"
-#include "harness/wall_clock.h"
 
 #include <stdarg.h>
 #include <stdio.h>

@@ -1,6 +1,6 @@
 #include "harness/cli/solution_csv.h"
 
-#include "harness/results/text.h"
+#include "harness/base/text.h"
 
 #include <float.h>
 #include <inttypes.h>

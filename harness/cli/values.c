@@ -58,3 +58,9 @@ const char *value_name(const struct argp_state *state, const char *option, const
         argp_error(state, "%s is empty", option);
     return text;
 }
+
+void value_flag_set(flag_set_list *list, const struct argp_state *state, const char *text) {
+    failure why;
+    if (!flag_set_list_add(list, text, &why))
+        argp_error(state, "%s", why.message);
+}

@@ -2,6 +2,8 @@
 #ifndef HARNESS_CLI_VALUES_H
 #define HARNESS_CLI_VALUES_H
 
+#include "harness/build/flag_set.h"
+
 #include <argp.h>
 #include <stdint.h>
 
@@ -13,6 +15,7 @@ double value_tolerance(const struct argp_state *state, const char *option, const
 /* The index of `text` among the names, which end with NULL. */
 int value_choice(const struct argp_state *state, const char *option, const char *text,
                  const char *const *names);
+void value_flag_set(flag_set_list *list, const struct argp_state *state, const char *text);
 /* Refuses the empty text that an unset shell variable leaves. */
 const char *value_name(const struct argp_state *state, const char *option, const char *text);
 

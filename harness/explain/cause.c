@@ -56,7 +56,7 @@ static cause blame_quirk_at(const explanation *e, step_and_row at) {
     for (size_t k = 0; k < 2; k++) {
         replay_outcome replayed = replay_row(e, at.step, at.row, suspects[k]);
         if (replayed.lost != 0 && replayed.harm * ALIKE >= fmin(error_at(e, at), 1))
-            return (cause){.kind = k == 0 ? CAUSE_HUGE_DIVISOR : CAUSE_FLUSHED_SUBNORMAL,
+            return (cause){.kind = k == 0 ? LOSS_HUGE_DIVISOR : LOSS_FLUSHED_SUBNORMAL,
                            .jump = at,
                            .fault = {at.step, k == 0 ? replayed.divisor_row : at.row},
                            .value = replayed.lost};
@@ -85,7 +85,7 @@ static cause blame_quirk(const explanation *e) {
 /* A small pivot adds a large multiple of its row to a neighbour, whose own digits drown. That may
  * show only steps later, so this searches every row that `at` was made from. */
 static cause largest_growth(const explanation *e, step_and_row at) {
-    cause found = {.kind = CAUSE_TINY_PIVOT, .jump = at};
+    cause found = {.kind = LOSS_TINY_PIVOT, .jump = at};
     for (int step = 1; step <= at.step && step < e->last_step; step++) {
         const int64_t spacing = INT64_C(1) << step, reach = (INT64_C(1) << at.step) - spacing;
         for (int64_t i = at.row % spacing; i < e->n; i += spacing) {
@@ -115,18 +115,18 @@ static cause blame_method(const explanation *e, step_and_row at, double leap) {
     int64_t divisors[2];
     for (int k = 0, count = replay_divisor_rows(divisors, e, at.step, at.row); k < count; k++)
         if (row_at(e, at.step - 1, divisors[k])->b == 0)
-            return (cause){.kind = CAUSE_ZERO_PIVOT, .jump = at, .fault = {at.step, divisors[k]}};
+            return (cause){.kind = LOSS_ZERO_PIVOT, .jump = at, .fault = {at.step, divisors[k]}};
 
     const reduced_row *row = row_at(e, at.step, at.row);
-    cause here = {.kind = CAUSE_CANCELLATION, .jump = at, .fault = at, .value = row->b};
+    cause here = {.kind = LOSS_CANCELLATION, .jump = at, .fault = at, .value = row->b};
     if (!reduction_row_is_finite(row)) {
-        here.kind = CAUSE_OVERFLOW;
+        here.kind = LOSS_OVERFLOW;
         return has_tiny_pivot && grown.fault.step == at.step ? grown : here;
     }
     if (at.step == e->last_step ||
         replay_row(e, at.step, at.row, (replay_rules){.unbounded = true}).harm * ALIKE >=
             fmin(error_at(e, at), 1)) {
-        here.kind = CAUSE_UNDERFLOW;
+        here.kind = LOSS_UNDERFLOW;
         return here;
     }
     here.growth = (double)fabsl(row_at(e, at.step - 1, at.row)->b / row->b);

@@ -5,15 +5,15 @@
 #include "harness/explain/explanation.h"
 
 typedef enum {
-    CAUSE_ROUNDING,
-    CAUSE_HUGE_DIVISOR,
-    CAUSE_FLUSHED_SUBNORMAL,
-    CAUSE_ZERO_PIVOT,
-    CAUSE_TINY_PIVOT,
-    CAUSE_CANCELLATION,
-    CAUSE_OVERFLOW,
-    CAUSE_UNDERFLOW
-} cause_kind;
+    LOSS_ROUNDING,
+    LOSS_HUGE_DIVISOR,
+    LOSS_FLUSHED_SUBNORMAL,
+    LOSS_ZERO_PIVOT,
+    LOSS_TINY_PIVOT,
+    LOSS_CANCELLATION,
+    LOSS_OVERFLOW,
+    LOSS_UNDERFLOW
+} loss_kind;
 
 typedef struct {
     int step; /* 0 if there is no such place */
@@ -21,7 +21,7 @@ typedef struct {
 } step_and_row;
 
 typedef struct {
-    cause_kind kind;
+    loss_kind kind;
     step_and_row jump;  /* where the error leaps; none with plain rounding */
     step_and_row fault; /* the step that goes wrong; the row is the divisor's, if one is to blame */
     long double value;  /* the divisor, the flushed value, or the pivot that cancellation leaves */

@@ -1,6 +1,6 @@
 #include "harness/explain/explanation.h"
 
-#include "harness/results/text.h"
+#include "harness/base/text.h"
 
 #include <inttypes.h>
 #include <math.h>

@@ -1,6 +1,6 @@
+#include "harness/base/draft.h"
+#include "harness/base/text.h"
 #include "harness/explain/output.h"
-#include "harness/report/draft.h"
-#include "harness/results/text.h"
 
 #include <inttypes.h>
 #include <math.h>

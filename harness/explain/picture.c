@@ -1,7 +1,7 @@
 /* The data for plots/explain.gp. */
 #include "harness/explain/output.h"
 #include "harness/explain/wording.h"
-#include "harness/report/gnuplot.h"
+#include "harness/plot/gnuplot.h"
 
 #include <inttypes.h>
 #include <math.h>

@@ -1,8 +1,8 @@
 #include "harness/explain/subject.h"
 
+#include "harness/base/text.h"
 #include "harness/measure/march.h"
 #include "harness/problem/step.h"
-#include "harness/results/text.h"
 
 #include <inttypes.h>
 #include <math.h>

@@ -26,14 +26,14 @@ phrase wording_place(const explanation *e, step_and_row at) {
 }
 
 phrase wording_cause(const explanation *e, const cause *c) {
-    static const char *const names[] = {[CAUSE_HUGE_DIVISOR] = "a divisor beyond 2^126",
-                                        [CAUSE_FLUSHED_SUBNORMAL] = "a flushed subnormal",
-                                        [CAUSE_ZERO_PIVOT] = "a zero pivot",
-                                        [CAUSE_TINY_PIVOT] = "a tiny pivot",
-                                        [CAUSE_CANCELLATION] = "cancellation",
-                                        [CAUSE_OVERFLOW] = "overflow",
-                                        [CAUSE_UNDERFLOW] = "underflow"};
-    if (c->kind == CAUSE_ROUNDING)
+    static const char *const names[] = {[LOSS_HUGE_DIVISOR] = "a divisor beyond 2^126",
+                                        [LOSS_FLUSHED_SUBNORMAL] = "a flushed subnormal",
+                                        [LOSS_ZERO_PIVOT] = "a zero pivot",
+                                        [LOSS_TINY_PIVOT] = "a tiny pivot",
+                                        [LOSS_CANCELLATION] = "cancellation",
+                                        [LOSS_OVERFLOW] = "overflow",
+                                        [LOSS_UNDERFLOW] = "underflow"};
+    if (c->kind == LOSS_ROUNDING)
         return phrase_of("plain rounding");
     return phrase_of("%s, at %s", names[c->kind], wording_place(e, c->fault).text);
 }
@@ -73,23 +73,23 @@ static phrase zero_pivot_account(const explanation *e, const cause *c) {
 phrase wording_account(const explanation *e, const cause *c) {
     const char *type = e->precision == PRECISION_F32 ? "float" : "double";
     switch (c->kind) {
-    case CAUSE_HUGE_DIVISOR:
+    case LOSS_HUGE_DIVISOR:
         return phrase_of("The step divides by b[%" PRId64 "] = %.3Lg. This build's approximate "
                          "division gives 0 for a divisor beyond 2^126 (8.5e+37).",
                          c->fault.row, c->value);
-    case CAUSE_FLUSHED_SUBNORMAL:
+    case LOSS_FLUSHED_SUBNORMAL:
         return phrase_of(
             "The step meets %.3Lg, which is below 2^-126 (1.2e-38), and this build "
             "flushes such values to 0. At the scale of this row, that is not negligible.",
             c->value);
-    case CAUSE_ZERO_PIVOT:
+    case LOSS_ZERO_PIVOT:
         return zero_pivot_account(e, c);
-    case CAUSE_TINY_PIVOT:
+    case LOSS_TINY_PIVOT:
         return phrase_of(
             "The step divides by b[%" PRId64 "] = %.3Lg, and so adds to a neighbouring "
             "row terms %.2g times its size, which drown its digits. PCR does not pivot.",
             c->fault.row, c->value, c->growth);
-    case CAUSE_CANCELLATION:
+    case LOSS_CANCELLATION:
         return phrase_of(
             "The step subtracts nearly equal numbers, so earlier rounding errors "
             "come to the fore: b[%" PRId64 "] goes from %.3Lg to %.3Lg, and is %.3Lg "
@@ -98,9 +98,9 @@ phrase wording_account(const explanation *e, const cause *c) {
             e->builds[BUILD_VARIANT].rows[explanation_cell(e, c->fault.step - 1, c->fault.row)].b,
             c->value, e->exact[explanation_cell(e, c->fault.step, c->fault.row)].b,
             e->solution.condition);
-    case CAUSE_OVERFLOW:
+    case LOSS_OVERFLOW:
         return phrase_of("A value in this row passes the largest %s.", type);
-    case CAUSE_UNDERFLOW:
+    case LOSS_UNDERFLOW:
         return phrase_of("A value in this row falls below the smallest normal %s, where few digits "
                          "are left even without flushing.",
                          type);
@@ -112,15 +112,15 @@ phrase wording_account(const explanation *e, const cause *c) {
 static const char *remedy(const explanation *e, const cause *c) {
     const bool in_float = e->precision == PRECISION_F32;
     switch (c->kind) {
-    case CAUSE_HUGE_DIVISOR:
+    case LOSS_HUGE_DIVISOR:
         return "Scale the rows down, or keep the precise division.";
-    case CAUSE_FLUSHED_SUBNORMAL:
+    case LOSS_FLUSHED_SUBNORMAL:
         return "Scale the rows or the right-hand side up, or build without flush-to-zero.";
-    case CAUSE_ZERO_PIVOT:
-    case CAUSE_TINY_PIVOT:
+    case LOSS_ZERO_PIVOT:
+    case LOSS_TINY_PIVOT:
         return "Use a solver that pivots, such as cusparse-pivot.";
-    case CAUSE_OVERFLOW:
-    case CAUSE_UNDERFLOW:
+    case LOSS_OVERFLOW:
+    case LOSS_UNDERFLOW:
         return "Scale the system, so that its rows and its solution are nearer 1.";
     default:
         return in_float ? "For more digits, use double or the variant accurate."
@@ -129,11 +129,11 @@ static const char *remedy(const explanation *e, const cause *c) {
 }
 
 phrase wording_remedy(const explanation *e, const cause *c) {
-    const bool of_flags = c->kind == CAUSE_HUGE_DIVISOR || c->kind == CAUSE_FLUSHED_SUBNORMAL;
+    const bool of_flags = c->kind == LOSS_HUGE_DIVISOR || c->kind == LOSS_FLUSHED_SUBNORMAL;
     const char *note = "";
     if (of_flags && !cause_spares_precise(e))
         note = "The precise build does little better, for a reason of its own: explain it too. ";
-    else if (!of_flags && c->kind != CAUSE_ROUNDING)
+    else if (!of_flags && c->kind != LOSS_ROUNDING)
         note = cause_spares_precise(e)
                    ? "The precise build does better only by how it happens to round. "
                    : "No flag cures this. ";

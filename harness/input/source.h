@@ -2,7 +2,7 @@
 #ifndef HARNESS_INPUT_SOURCE_H
 #define HARNESS_INPUT_SOURCE_H
 
-#include "harness/failure.h"
+#include "harness/base/failure.h"
 
 #include <stdint.h>
 #include <stdio.h>

@@ -11,7 +11,7 @@ static void record_processor(results *r) {
     char line[512], model[256];
     while (file && !r->cpu && fgets(line, sizeof line, file))
         if (sscanf(line, "model name : %255[^\n]", model) == 1)
-            results_set_text(&r->cpu, "%s", model);
+            text_set(&r->cpu, "%s", model);
     if (file)
         (void)fclose(file);
     r->cpu_threads = omp_get_max_threads();
@@ -22,17 +22,17 @@ void machine_record(results *r, const device *where, const clock_record *clocks)
     record_processor(r);
     if (!where->is_gpu)
         return;
-    results_set_text(&r->gpu, "%s", card->name);
-    results_set_text(&r->cuda, "%d.%d", card->cuda_runtime / 1000, card->cuda_runtime % 1000 / 10);
+    text_set(&r->gpu, "%s", card->name);
+    text_set(&r->cuda, "%d.%d", card->cuda_runtime / 1000, card->cuda_runtime % 1000 / 10);
     if (*card->driver)
-        results_set_text(&r->driver, "%s", card->driver);
+        text_set(&r->driver, "%s", card->driver);
     r->compute_capability = card->compute_capability;
     if (clocks->sm_high_mhz == 0)
         return;
     r->sm_clock_low_mhz = clocks->sm_low_mhz;
     r->sm_clock_high_mhz = clocks->sm_high_mhz;
     r->memory_clock_mhz = clocks->memory_mhz;
-    results_set_text(&r->throttling, "%s", *clocks->throttling ? clocks->throttling : "none");
+    text_set(&r->throttling, "%s", *clocks->throttling ? clocks->throttling : "none");
 }
 
 static bool is_brand(const char *word) {

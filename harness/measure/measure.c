@@ -31,16 +31,18 @@ static void announce(const sitting *s, const char *activity, const char *subject
 
 static void label_row(result_row *row, const sitting *s, const solver *with) {
     const problem *p = s->truth->problem;
-    results_set_text(&row->variant, "%s", with->variant.name);
-    results_set_text(&row->flags, "%s", with->variant.flags);
-    results_set_text(&row->precision, "%s", precision_name(p->precision));
-    results_set_text(&row->family, "%s", p->name);
-    results_set_text(&row->layout, "%s", layout_name(s->plan->order));
-    results_set_text(&row->device, "%s", with->device->is_gpu ? "gpu" : "cpu");
+    row_set_variant(row, &with->variant);
+    row->purpose = s->plan->purpose;
+    row->regime = s->plan->regime;
+    row->timed_batch = p->batch;
+    text_set(&row->precision, "%s", precision_name(p->precision));
+    text_set(&row->family, "%s", p->name);
+    text_set(&row->layout, "%s", layout_name(s->plan->order));
+    text_set(&row->device, "%s", with->device->is_gpu ? "gpu" : "cpu");
     if (s->plan->study)
-        results_set_text(&row->study, "%s", s->plan->study);
+        text_set(&row->study, "%s", s->plan->study);
     if (s->plan->problem_options)
-        results_set_text(&row->problem_options, "%s", s->plan->problem_options);
+        text_set(&row->problem_options, "%s", s->plan->problem_options);
     row->n = p->n;
     row->batch = p->batch;
     row->periodic = p->periodic;
@@ -49,12 +51,6 @@ static void label_row(result_row *row, const sitting *s, const solver *with) {
     row->steps = truth_steps(s->truth);
     row->modelled = with->modelled;
     row->problem = s->measurement->problems_measured;
-}
-
-/* No system is counted as failed: a crash says nothing of the matrix or of a flag's accuracy. */
-static void record_mishap(result_row *row, const char *reason) {
-    results_set_text(&row->status, "%s", reason);
-    row->ran = true;
 }
 
 static void record_timing(result_row *row, const timing *own, const timing *ceiling) {
@@ -75,12 +71,12 @@ static bool check_solver(bool *answered, sitting *s, stage *staged, size_t index
     const solver *with = &s->solvers[index];
     result_row *row = &s->rows[index];
     *answered = false;
-    if (*s->mishaps[index].text) {
-        record_mishap(row, s->mishaps[index].text);
+    if (s->mishaps[index].status) {
+        row_set_status(row, s->mishaps[index].status, s->mishaps[index].text);
         return true;
     }
     if (!stage_admit(staged, with, why)) {
-        results_set_text(&row->status, "%s", why->message);
+        row_set_status(row, STATUS_REFUSED, why->message);
         return why->status != EXIT_NO_GPU;
     }
 
@@ -91,7 +87,7 @@ static bool check_solver(bool *answered, sitting *s, stage *staged, size_t index
         (row->steps > 1 && !march_sample(&s->inspection, s->truth, with, s->plan->order,
                                          s->plan->shared_matrix, why))) {
         failure cause = *why;
-        record_mishap(row, cause.message);
+        row_set_status(row, STATUS_GAVE_UP, cause.message);
         return cause.status == EXIT_NEGATIVE ||
                fail(why, cause.status, "%s: %s", with->variant.name, cause.message);
     }

@@ -13,6 +13,8 @@ typedef struct {
     bool without_gsl; /* which then gets no row */
     /* These only label the rows. */
     const char *study, *problem_options;
+    purpose_code purpose;
+    timing_regime regime;
     double parameter;
 } measure_plan;
 

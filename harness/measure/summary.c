@@ -1,9 +1,10 @@
 #include "harness/measure/summary.h"
 
+#include "harness/base/phrase.h"
 #include "harness/measure/statistics.h"
 
 #include <float.h>
-#include <inttypes.h>
+
 #include <math.h>
 #include <stdlib.h>
 
@@ -12,16 +13,21 @@ static bool out_of_memory(const truth *t, failure *why) {
 }
 
 static void describe_status(result_row *row, const int64_t *found, int64_t batch) {
-    static const char *const faults[FINDING_COUNT] = {[FINDING_UNWRITTEN] = "output not written",
-                                                      [FINDING_NOT_FINITE] = "output not finite",
-                                                      [FINDING_WRONG] = "wrong answer"};
-    for (int fault = FINDING_UNWRITTEN; fault < FINDING_COUNT; fault++)
-        if (found[fault] > 0) {
-            results_set_text(&row->status, "%s in %" PRId64 " of %" PRId64 " system%s",
-                             faults[fault], found[fault], batch, batch == 1 ? "" : "s");
-            return;
-        }
-    results_set_text(&row->status, "ok");
+    static const struct {
+        finding finding;
+        row_status code;
+        const char *words;
+    } faults[] = {{FINDING_UNWRITTEN, STATUS_UNWRITTEN, "output not written"},
+                  {FINDING_NOT_FINITE, STATUS_NOT_FINITE, "output not finite"},
+                  {FINDING_WRONG, STATUS_WRONG, "wrong answer"}};
+    row_set_status(row, STATUS_OK, NULL);
+    for (size_t i = 0; i < sizeof faults / sizeof *faults && row->status_code == STATUS_OK; i++)
+        if (found[faults[i].finding] > 0)
+            row_set_status(row, faults[i].code,
+                           phrase_of("%s in %s of %s", faults[i].words,
+                                     phrase_count(found[faults[i].finding]).text,
+                                     phrase_counted(batch, "system").text)
+                               .text);
 }
 
 static void count_systems(result_row *row, const inspection *in, const problem *p) {

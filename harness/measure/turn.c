@@ -1,6 +1,6 @@
 #include "harness/measure/turn.h"
 
-#include "harness/wall_clock.h"
+#include "harness/base/wall_clock.h"
 
 /* Restoring and marking each solve takes up to seven more places in the queue. */
 enum { HELD_MARKED_SOLVES = TURN_HELD_SOLVES / 2 };

@@ -110,7 +110,7 @@ bool family_generate(problem *p, const family_request *request, failure *why) {
                       request->keep_unrounded, why))
         return false;
     p->periodic = request->periodic;
-    p->step_rule = family->step_rule;
+    p->step_rule = family->step_rule ? family->step_rule : STEP_COPY;
 
     int64_t rows = p->n * p->batch;
     bool in_range = true;

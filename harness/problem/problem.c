@@ -1,6 +1,6 @@
 #include "harness/problem/problem.h"
 
-#include "harness/host_memory.h"
+#include "harness/base/host_memory.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -38,7 +38,7 @@ bool problem_check_size(const char *name, int64_t n, int64_t batch, failure *why
 
 bool problem_init(problem *p, const char *name, int64_t n, int64_t batch, precision precision,
                   bool keep_unrounded, failure *why) {
-    *p = (problem){.n = n, .batch = batch, .precision = precision};
+    *p = (problem){.n = n, .batch = batch, .precision = precision, .step_rule = STEP_COPY};
     if (!problem_check_size(name, n, batch, why))
         return false;
 

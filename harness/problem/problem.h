@@ -2,7 +2,8 @@
 #ifndef HARNESS_PROBLEM_PROBLEM_H
 #define HARNESS_PROBLEM_PROBLEM_H
 
-#include "harness/failure.h"
+#include "harness/base/failure.h"
+#include "harness/results/choices.h"
 
 #include <stddef.h>
 #include <stdint.h>
@@ -13,12 +14,6 @@
 
 typedef enum { PRECISION_F32, PRECISION_F64 } precision;
 
-/* How a solution becomes the next step's right-hand side. */
-typedef enum {
-    STEP_IMPLICIT,      /* d = x */
-    STEP_CRANK_NICOLSON /* d = (2I - A) x */
-} step_rule;
-
 enum { ARRAY_A, ARRAY_B, ARRAY_C, ARRAY_D, ARRAY_COUNT };
 
 typedef struct {
@@ -26,7 +21,7 @@ typedef struct {
     int64_t n, batch;
     precision precision;
     bool periodic;
-    step_rule step_rule;
+    step_code step_rule;
     void *arrays[ARRAY_COUNT]; /* n * batch elements each: the bits that a solver gets */
     /* The same in double, before rounding to float; NULL unless asked for and rounding happened. */
     double *unrounded[ARRAY_COUNT];

@@ -20,7 +20,7 @@ static inline double term(const problem *p, int array, int64_t row, const void *
 void step_next_rhs(void *d, const problem *p, const void *x) {
     int64_t n = p->n, rows = n * p->batch;
     precision precision = p->precision;
-    if (p->step_rule == STEP_IMPLICIT) {
+    if (p->step_rule != STEP_CRANK_NICOLSON) {
         memcpy(d, x, (size_t)rows * precision_size(precision));
         return;
     }

@@ -1,8 +1,8 @@
 /* Pairs the rows of two runs and says what changed. */
-#include "harness/report/change.h"
 #include "harness/report/page.h"
 #include "harness/report/phrase.h"
 #include "harness/report/report.h"
+#include "harness/verdict/change.h"
 
 #include <stdlib.h>
 
@@ -59,7 +59,8 @@ static table *list_row(listing *l, const result_row *row) {
 
 static void compare_pair(tally *sum, listing *l, row_pair pair) {
     speed_change cold = change_in_speed(pair, COLD), sustained = change_in_speed(pair, SUSTAINED);
-    regime regime = sustained > cold && (sustained >= FASTER || cold == UNTIMED) ? SUSTAINED : COLD;
+    timing_regime regime =
+        sustained > cold && (sustained >= FASTER || cold == UNTIMED) ? SUSTAINED : COLD;
     /* The time of a wrong answer is nothing to keep up with. */
     speed_change speed = change_has_answer(pair.before) ? change_in_speed(pair, regime) : UNTIMED;
     const char *loss = change_for_the_worse(pair.before, pair.after);
@@ -74,7 +75,7 @@ static void compare_pair(tally *sum, listing *l, row_pair pair) {
     if (!l->in_full && speed < FASTER && !loss && !gain)
         return;
     table *t = list_row(l, pair.after);
-    table_cell(t, speed == UNTIMED ? "-" : regime_name(regime));
+    table_cell(t, speed == UNTIMED ? "-" : timing_regime_names[regime]);
     table_cell(t, phrase_number(row_time(pair.before, regime).median).text);
     table_cell(t, phrase_number(row_time(pair.after, regime).median).text);
     table_cell(t, phrase_ratio(row_speedup(pair.after, pair.before, regime).median).text);

@@ -120,7 +120,7 @@ static phrase cause_of_failure(const results *r, const row_group *g, const resul
 
 phrase diagnosis_of_failure(const results *r, const row_group *g, const result_row *precise) {
     phrase diagnosis = cause_of_failure(r, g, precise), safe = {0};
-    for (size_t i = 0; i < g->count && i < NAME_LIMIT; i++)
+    for (size_t i = 0; i < g->count; i++)
         if (!verdict_has_flags(g, g->rows[i]) && verdict_of(r, g, g->rows[i]) == SAFE)
             phrase_add(&safe, ", ", "%s", text_or(g->rows[i]->variant, "?"));
     if (*safe.text)

@@ -1,6 +1,6 @@
 #include "harness/report/page.h"
 
-#include "harness/results/text.h"
+#include "harness/base/text.h"
 
 #include <ctype.h>
 #include <stdlib.h>

@@ -1,91 +1,11 @@
 #include "harness/report/phrase.h"
 
-#include <inttypes.h>
 #include <math.h>
-#include <string.h>
-
-phrase phrase_of(const char *format, ...) {
-    phrase p;
-    va_list arguments;
-    va_start(arguments, format);
-    (void)vsnprintf(p.text, sizeof p.text, format, arguments);
-    va_end(arguments);
-    return p;
-}
-
-void phrase_add(phrase *p, const char *separator, const char *format, ...) {
-    phrase part;
-    va_list arguments;
-    va_start(arguments, format);
-    (void)vsnprintf(part.text, sizeof part.text, format, arguments);
-    va_end(arguments);
-    *p = phrase_of("%s%s%s", p->text, *p->text ? separator : "", part.text);
-}
-
-phrase phrase_name(const char *name, size_t limit) {
-    name = text_or(name, "?");
-    size_t length = strlen(name);
-    if (length <= limit)
-        return phrase_of("%s", name);
-    const char *tail = name + length - (limit - 3);
-    while ((*tail & 0xC0) == 0x80)
-        tail++;
-    return phrase_of("...%s", tail);
-}
-
-phrase phrase_count(int64_t count) {
-    if (count < 1000)
-        return count < 0 ? phrase_of("-") : phrase_of("%" PRId64, count);
-    return phrase_of("%s,%03" PRId64, phrase_count(count / 1000).text, count % 1000);
-}
-
-phrase phrase_counted(int64_t count, const char *noun) {
-    return phrase_of("%s %s%s", phrase_count(count).text, noun, count == 1 ? "" : "s");
-}
-
-phrase phrase_bytes(int64_t bytes) {
-    if (bytes < 1024)
-        return bytes <= 0 ? phrase_count(bytes) : phrase_of("%" PRId64 " B", bytes);
-    int unit = ilogb((double)bytes) / 10;
-    return phrase_of("%s %ciB", phrase_number(ldexp((double)bytes, -10 * unit)).text,
-                     " KMGTPE"[unit]);
-}
-
-phrase phrase_number(double value) {
-    if (!isfinite(value) || value == 0)
-        return phrase_of(value == 0 ? "0" : "-");
-    if (value >= 99.95 && value < 1e6)
-        return phrase_count(llround(value));
-    return phrase_of(value >= 1e-4 && value < 1e6 ? "%#.3g" : "%.1e", value);
-}
 
 phrase phrase_total_rows(const result_row *row) {
     double rows = (double)row->n * (double)row->batch;
     return rows < 1e6 ? phrase_count(rows > 0 ? (int64_t)rows : -1)
                       : phrase_of("%s million", phrase_number(rows / 1e6).text);
-}
-
-phrase phrase_error(double error) {
-    return !isfinite(error) ? phrase_of("-") : phrase_of(error == 0 ? "%.0f" : "%.1e", error);
-}
-
-phrase phrase_percent(double fraction) {
-    if (fraction > 0 && fraction < 0.0095)
-        return fraction < 0.001 ? phrase_of("<0.1%%") : phrase_of("%.1f%%", 100 * fraction);
-    return fabs(fraction) < 1e3 ? phrase_of("%.0f%%", 100 * fraction) : phrase_of("-");
-}
-
-phrase phrase_fraction(double fraction) {
-    if (fraction > 0.99 && fraction < 1)
-        return phrase_of("%.2f%%", floor(1e4 * fraction) / 100);
-    return phrase_percent(fraction);
-}
-
-phrase phrase_ratio(double ratio) {
-    if (!isfinite(ratio))
-        return phrase_of("-");
-    return ratio >= 0.1 && ratio < 10 ? phrase_of("%.2fx", ratio)
-                                      : phrase_of("%sx", phrase_number(ratio).text);
 }
 
 phrase phrase_margin(double margin) {

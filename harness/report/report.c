@@ -1,7 +1,7 @@
 /* Puts the sections in order, for the terminal and for a results folder. */
 #include "harness/report/report.h"
 
-#include "harness/report/draft.h"
+#include "harness/base/draft.h"
 #include "harness/report/sections.h"
 
 #include <stdlib.h>

@@ -15,9 +15,6 @@ bool report_write_folder(const results *r, const char *folder, failure *why);
 
 /* Draws, as PNG and SVG in `folder`, each plot that the results have data for. */
 bool report_draw_plots(const results *r, const char *folder, failure *why);
-/* Whether drawing failed only for want of gnuplot, which spoils no run. */
-bool report_lacks_gnuplot(const failure *of_drawing);
-
 /* The verdicts and the advice, for a terminal. */
 void verdict_print(FILE *out, const results *r);
 

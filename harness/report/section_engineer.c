@@ -3,7 +3,7 @@
 
 #include <math.h>
 
-static regime regime_of(const row_group *g) {
+static timing_regime regime_of(const row_group *g) {
     return isfinite(row_time(group_find(g, "pcr-precise"), SUSTAINED).median) ? SUSTAINED : COLD;
 }
 
@@ -94,8 +94,8 @@ static phrase digits_of(const result_row *row) {
 /* Variants that keep the same digits are named together, best first. */
 static void print_digits(const page *p, const row_group *g) {
     phrase text = {0};
-    bool named[NAME_LIMIT] = {0};
-    size_t count = g->count < NAME_LIMIT ? g->count : NAME_LIMIT;
+    bool named[VARIANT_LIMIT] = {0};
+    size_t count = g->count < VARIANT_LIMIT ? g->count : VARIANT_LIMIT;
     for (size_t round = 0; round < count; round++) {
         const result_row *best = NULL;
         for (size_t i = 0; i < count; i++)

@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-static bool any_timed(const row_group *g, regime regime) {
+static bool any_timed(const row_group *g, timing_regime regime) {
     for (size_t i = 0; i < g->count; i++)
         if (isfinite(row_time(g->rows[i], regime).median))
             return true;
@@ -35,11 +35,11 @@ static bool start_row(table *t, const result_row *row) {
 static void print_times(const page *p, const row_group *g) {
     const result_row *baseline = group_find(g, "pcr-precise");
     bool compared = isfinite(row_time(baseline, COLD).median);
-    regime last = any_timed(g, SUSTAINED) ? SUSTAINED : COLD;
+    timing_regime last = any_timed(g, SUSTAINED) ? SUSTAINED : COLD;
     table t;
     table_init(&t, "variant");
-    for (regime regime = COLD; regime <= last; regime++) {
-        table_cell(&t, phrase_of("%s ms", regime_name(regime)).text);
+    for (timing_regime regime = COLD; regime <= last; regime++) {
+        table_cell(&t, phrase_of("%s ms", timing_regime_names[regime]).text);
         if (compared)
             table_cell(&t, "speed-up");
         table_cell(&t, "ceiling");
@@ -50,7 +50,7 @@ static void print_times(const page *p, const row_group *g) {
         const result_row *row = g->rows[i];
         if (!start_row(&t, row))
             continue;
-        for (regime regime = COLD; regime <= last; regime++) {
+        for (timing_regime regime = COLD; regime <= last; regime++) {
             table_cell(&t, phrase_number(row_time(row, regime).median).text);
             if (compared)
                 table_cell(&t, phrase_ratio(row_speedup(row, baseline, regime).median).text);

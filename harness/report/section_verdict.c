@@ -17,7 +17,7 @@ static void add_judged_cells(table *t, const results *r, const result_row *row) 
 }
 
 static phrase remarks(const results *r, const row_group *g, const result_row *row) {
-    const result_row *precise = group_precise(g, row);
+    const result_row *precise = group_baseline(g, row);
     phrase note = {0};
     if (!row_is_ok(row))
         phrase_add(&note, "; ", "%s", text_or(row->status, "no status"));
@@ -30,7 +30,7 @@ static phrase remarks(const results *r, const row_group *g, const result_row *ro
 }
 
 static void print_table(const page *p, const results *r, const row_group *g) {
-    regime regime = verdict_regime(g);
+    timing_regime regime = verdict_regime(g);
     const result_row *baseline = group_find(g, verdict_subject(g).text);
     bool timed = baseline && isfinite(row_time(baseline, regime).median);
     table t;
@@ -39,7 +39,7 @@ static void print_table(const page *p, const results *r, const row_group *g) {
                              r->absolute_tolerance >= 0 ? "|absolute" : "")
                        .text);
     if (timed)
-        table_cell(&t, phrase_of("<speed-up, %s", regime_name(regime)).text);
+        table_cell(&t, phrase_of("<speed-up, %s", timing_regime_names[regime]).text);
     for (size_t i = 0; i < g->count; i++) {
         const result_row *row = g->rows[i];
         table_row(&t, row->variant);

@@ -1,6 +1,7 @@
 /* Reads results.json. A field may be absent or unknown, but not of the wrong type. */
+#include "harness/base/text.h"
 #include "harness/results/fields.h"
-#include "harness/results/text.h"
+#include "harness/results/query.h"
 
 #include <errno.h>
 #include <jansson.h>
@@ -12,7 +13,8 @@ static const char *const type_names[] = {[TYPE_TEXT] = "a string",
                                          [TYPE_REAL] = "a number",
                                          [TYPE_COUNT] = "a whole number",
                                          [TYPE_FLAG] = "true or false",
-                                         [TYPE_SERIES] = "a list of [step, error] pairs"};
+                                         [TYPE_SERIES] = "a list of [step, error] pairs",
+                                         [TYPE_CHOICE] = "a string"};
 
 static bool read_series(field_SERIES *series, const json_t *array) {
     if (!json_is_array(array))
@@ -33,8 +35,7 @@ static bool read_series(field_SERIES *series, const json_t *array) {
 static bool read_field(void *record, const field_info *field, const json_t *value) {
     switch (field->type) {
     case TYPE_TEXT:
-        results_set_text(&FIELD_OF(TEXT, record, field), "%s",
-                         text_or(json_string_value(value), ""));
+        text_set(&FIELD_OF(TEXT, record, field), "%s", text_or(json_string_value(value), ""));
         return json_is_string(value);
     case TYPE_REAL:
         FIELD_OF(REAL, record, field) = json_number_value(value);
@@ -47,6 +48,10 @@ static bool read_field(void *record, const field_info *field, const json_t *valu
         return json_is_boolean(value);
     case TYPE_SERIES:
         return read_series(&FIELD_OF(SERIES, record, field), value);
+    case TYPE_CHOICE:
+        FIELD_OF(CHOICE, record, field) =
+            (field_CHOICE)choice_named(field->choices, json_string_value(value));
+        return json_is_string(value);
     }
     return false;
 }
@@ -68,17 +73,41 @@ static bool read_run(results *r, const json_t *root, const char *name, failure *
     return true;
 }
 
-static bool read_row(results *r, const json_t *object, const char *name, failure *why) {
-    result_row *row = results_add_row(r);
-    if (!json_is_object(object))
-        return fail(why, EXIT_BAD_INPUT, "%s: row %zu must be an object", name, r->row_count);
-    for (const field_info *field = row_fields; field->name; field++) {
-        json_t *value = json_object_get(object, field->name);
-        if (is_given(value) && !read_field(row, field, value))
-            return fail(why, EXIT_BAD_INPUT, "%s: row %zu: \"%s\" must be %s or null", name,
-                        r->row_count, field->name, type_names[field->type]);
+static bool read_list(results *r, const list_info *list, const json_t *entries, const char *name,
+                      failure *why) {
+    if (!json_is_array(entries) && (is_given(entries) || list == result_lists))
+        return fail(why, EXIT_BAD_INPUT, "%s: \"%s\" must be a list", name, list->name);
+    for (size_t i = 0; i < json_array_size(entries); i++) {
+        const json_t *object = json_array_get(entries, i);
+        if (!json_is_object(object))
+            return fail(why, EXIT_BAD_INPUT, "%s: %s %zu must be an object", name, list->entry_name,
+                        i + 1);
+        void *entry = list_add(r, list);
+        for (const field_info *field = list->fields; field->name; field++) {
+            json_t *value = json_object_get(object, field->name);
+            if (is_given(value) && !read_field(entry, field, value))
+                return fail(why, EXIT_BAD_INPUT, "%s: %s %zu: \"%s\" must be %s or null", name,
+                            list->entry_name, i + 1, field->name, type_names[field->type]);
+        }
     }
     return true;
+}
+
+/* Tables and plots have a line for each variant and a part for each study. */
+static bool check_limits(const results *r, const char *name, failure *why) {
+    name_list variants = {0}, studies = {0};
+    bool within = true;
+    for (size_t i = 0; within && i < r->row_count; i++)
+        within = name_list_place(&variants, r->rows[i].variant) < VARIANT_LIMIT &&
+                 name_list_place(&studies, r->rows[i].study) < VARIANT_LIMIT;
+    selection all;
+    selection_init(&all, r, (row_filter){0});
+    for (size_t i = 0; i < all.count; i++)
+        within &= all.groups[i].count <= VARIANT_LIMIT;
+    selection_clear(&all);
+    return within || fail(why, EXIT_BAD_INPUT,
+                          "%s: a run has at most %d variants, studies, and rows of one problem",
+                          name, VARIANT_LIMIT);
 }
 
 static bool read_root(results *r, const json_t *root, const char *name, failure *why) {
@@ -89,13 +118,15 @@ static bool read_root(results *r, const json_t *root, const char *name, failure 
         return fail(why, EXIT_BAD_INPUT,
                     "%s: format %lld comes from a newer pcrbench; this one reads up to format %d",
                     name, (long long)format, RESULTS_FORMAT);
-    json_t *rows = json_object_get(root, "rows");
-    if (!json_is_array(rows))
-        return fail(why, EXIT_BAD_INPUT, "%s: \"rows\" must be a list", name);
-    for (size_t i = 0; i < json_array_size(rows); i++)
-        if (!read_row(r, json_array_get(rows, i), name, why))
+    for (const list_info *list = result_lists; list->name; list++)
+        if (!read_list(r, list, json_object_get(root, list->name), name, why))
             return false;
-    return read_run(r, root, name, why);
+    if (!read_run(r, root, name, why))
+        return false;
+    for (size_t i = 0; i < r->row_count; i++)
+        if (!json_object_get(json_array_get(json_object_get(root, "rows"), i), "status_code"))
+            row_upgrade(&r->rows[i], r);
+    return check_limits(r, name, why);
 }
 
 bool results_read_json(results *r, FILE *in, const char *name, failure *why) {
@@ -115,8 +146,7 @@ bool results_read_json(results *r, FILE *in, const char *name, failure *why) {
 
 bool results_load(results *r, const char *folder, failure *why) {
     results_init(r);
-    char *path = NULL;
-    results_set_text(&path, "%s/results.json", folder);
+    char *path = text_of("%s/results.json", folder);
     FILE *in = fopen(path, "rb");
     bool read = in ? results_read_json(r, in, path, why)
                    : fail(why, EXIT_BAD_INPUT, "%s: %s%s", path, strerror(errno),

@@ -4,7 +4,7 @@
 #include <math.h>
 
 bool row_is_ok(const result_row *row) {
-    return row && text_is(row->status, "ok");
+    return row && row->status_code == STATUS_OK;
 }
 
 bool row_ran(const result_row *row) {
@@ -29,13 +29,17 @@ bool row_is_sampled(const result_row *row) {
     return row->systems_checked < row->batch;
 }
 
-const char *regime_name(regime regime) {
-    return regime == COLD ? "cold" : "sustained";
+verdict_code row_verdict(const result_row *row) {
+    return row ? (verdict_code)choice_named(verdict_code_names, row->verdict) : NO_VERDICT;
 }
 
-estimate row_time(const result_row *row, regime regime) {
+bool row_same_kernel(const result_row *left, const result_row *right) {
+    return left && right && left->kernel && text_is(left->kernel, right->kernel);
+}
+
+estimate row_time(const result_row *row, timing_regime regime) {
     estimate time = {NAN, NAN, NAN};
-    if (row && regime == COLD)
+    if (row && regime != SUSTAINED)
         time = (estimate){row->time_ms, row->time_low_ms, row->time_high_ms};
     else if (row)
         time = (estimate){row->sustained_ms, row->sustained_low_ms, row->sustained_high_ms};
@@ -49,20 +53,20 @@ estimate estimate_speedup(estimate time, estimate base) {
     return (estimate){base.median / time.median, base.low / time.high, base.high / time.low};
 }
 
-estimate row_speedup(const result_row *row, const result_row *baseline, regime regime) {
+estimate row_speedup(const result_row *row, const result_row *baseline, timing_regime regime) {
     return estimate_speedup(row_time(row, regime), row_time(baseline, regime));
 }
 
-double row_ceiling_share(const result_row *row, regime regime) {
+double row_ceiling_share(const result_row *row, timing_regime regime) {
     if (!row || text_is(row->device, "cpu"))
         return NAN;
-    double ceiling = regime == COLD ? row->ceiling_ms : row->sustained_ceiling_ms;
+    double ceiling = regime != SUSTAINED ? row->ceiling_ms : row->sustained_ceiling_ms;
     return ceiling / row_time(row, regime).median;
 }
 
 /* A mean over many solves shares the timer's noise among them, unless the kernel is so short that
  * it waits for the host to launch it. */
-double row_time_resolution(const result_row *row, regime regime) {
+double row_time_resolution(const result_row *row, timing_regime regime) {
     const double launch_ms = 0.005;
     bool averaged = row && regime == SUSTAINED && row->sustained_ms > launch_ms;
     return TIMER_NOISE_MS / (averaged ? fmax((double)row->sustained_solves, 1) : 1);

@@ -2,8 +2,8 @@
 #ifndef HARNESS_RESULTS_QUERY_H
 #define HARNESS_RESULTS_QUERY_H
 
+#include "harness/base/text.h"
 #include "harness/results/results.h"
-#include "harness/results/text.h"
 
 /* The rows of one problem, in the order of the file. */
 typedef struct {
@@ -19,9 +19,10 @@ typedef struct {
     const result_row **storage;
 } selection;
 
-/* NULL texts match anything. The study "" is the user's own problems. */
+/* What is 0 or NULL matches anything. */
 typedef struct {
-    const char *study, *precision, *family;
+    purpose_code purpose;
+    const char *study, *precision;
 } row_filter;
 
 void selection_init(selection *s, const results *r, row_filter filter);
@@ -29,19 +30,21 @@ void selection_clear(selection *s);
 
 /* NULL if there is none. */
 const result_row *group_find(const row_group *g, const char *variant);
-/* KERNEL-precise, for a row of KERNEL-FLAGSET. */
-const result_row *group_precise(const row_group *g, const result_row *row);
+const result_row *group_build(const row_group *g, const char *kernel, const char *flag_set);
+const result_row *group_baseline(const row_group *g, const result_row *row);
+/* The precise build of the kernel that a verdict is about: the user's, or else the first with flag
+ * sets that ran. */
+const result_row *group_subject(const row_group *g);
 /* The row that reached MPFR for the most systems: it speaks for the problem's data. */
 const result_row *group_most_checked(const row_group *g);
 
-/* Distinct names in order of appearance; one line or column each, so there is a limit. */
-#define NAME_LIMIT 48
+/* Distinct names in order of appearance. */
 typedef struct {
-    const char *names[NAME_LIMIT];
+    const char *names[VARIANT_LIMIT];
     size_t count;
 } name_list;
 
-/* The name's place, adding it if it is new; NAME_LIMIT if there is no room. */
+/* The name's place, adding it if it is new; VARIANT_LIMIT if there is no room. */
 size_t name_list_place(name_list *list, const char *name);
 bool name_list_has(const name_list *list, const char *name);
 name_list selection_variants(const selection *s);
@@ -49,7 +52,6 @@ name_list selection_variants(const selection *s);
 /* Orders problems by what they are, whatever their number or study. */
 int row_order_by_shape(const result_row *left, const result_row *right);
 
-/* What follows the last hyphen of a variant's name, or "". */
 const char *variant_flag_set(const char *variant);
 bool variant_same_kernel(const char *left, const char *right);
 
@@ -57,6 +59,8 @@ bool variant_same_kernel(const char *left, const char *right);
 bool row_is_ok(const result_row *row);
 bool row_ran(const result_row *row);
 bool row_is_double(const result_row *row);
+verdict_code row_verdict(const result_row *row);
+bool row_same_kernel(const result_row *left, const result_row *right);
 /* NAN if a system failed or none was measured. */
 double row_error(const result_row *row);
 
@@ -65,22 +69,20 @@ double row_systems_apart(const result_row *row);
 /* Whether some solvable system did not go to MPFR. */
 bool row_is_sampled(const result_row *row);
 
-typedef enum { COLD, SUSTAINED } regime;
 typedef struct {
     double median, low, high;
 } estimate;
 
-const char *regime_name(regime regime);
 /* From the least to the most that the two intervals allow. */
 estimate estimate_speedup(estimate time, estimate base);
 
 /* In milliseconds. These three are NAN where a time is missing. */
-estimate row_time(const result_row *row, regime regime);
-estimate row_speedup(const result_row *row, const result_row *baseline, regime regime);
-double row_ceiling_share(const result_row *row, regime regime);
+estimate row_time(const result_row *row, timing_regime regime);
+estimate row_speedup(const result_row *row, const result_row *baseline, timing_regime regime);
+double row_ceiling_share(const result_row *row, timing_regime regime);
 
 /* The least difference between two such times that means anything, in milliseconds. */
-double row_time_resolution(const result_row *row, regime regime);
+double row_time_resolution(const result_row *row, timing_regime regime);
 /* Whether the intervals lie apart by more than `margin`, a fraction, plus `noise_ms`. */
 bool clearly_faster(estimate fast, estimate slow, double margin, double noise_ms);
 /* Runs of one binary on one card differ by a few percent, so a smaller gain is a tie. */

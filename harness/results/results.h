@@ -2,7 +2,9 @@
 #ifndef HARNESS_RESULTS_RESULTS_H
 #define HARNESS_RESULTS_RESULTS_H
 
-#include "harness/failure.h"
+#include "harness/base/failure.h"
+#include "harness/base/text.h"
+#include "harness/build/variant.h"
 
 #include <stddef.h>
 #include <stdint.h>
@@ -22,29 +24,47 @@ typedef struct {
     size_t count;
 } field_SERIES;
 
-typedef struct {
 #define FIELD(type, name) field_##type name;
+#define CHOICE(type, name) type name;
+typedef struct {
 #include "harness/results/row_fields.def"
-#undef FIELD
 } result_row;
+
+typedef struct {
+#include "harness/results/kernel_fields.def"
+} result_kernel;
+
+typedef struct {
+#include "harness/results/line_fields.def"
+} result_line;
+#undef FIELD
+#undef CHOICE
 
 typedef struct {
 #define FIELD(object, type, name) field_##type name;
 #include "harness/results/run_fields.def"
 #undef FIELD
     result_row *rows;
-    size_t row_count, row_capacity;
+    result_kernel *kernels;
+    result_line *lines;
+    size_t row_count, kernel_count, line_count;
 } results;
 
-/* Both start every field as "not measured". A new row may move the earlier ones, and is
- * never NULL. */
+/* The most variants that a run may have, and so the most rows of one problem. */
+enum { VARIANT_LIMIT = 128 };
+
+/* These start every field as "not measured". A new entry may move the earlier ones. */
 void results_init(results *r);
 result_row *results_add_row(results *r);
+result_kernel *results_add_kernel(results *r);
+result_line *results_add_line(results *r);
 void results_clear(results *r);
 
-/* Replaces a TEXT field. */
-void results_set_text(field_TEXT *field, const char *format, ...)
-    __attribute__((format(printf, 2, 3)));
+/* Fills in the fields that say which build a row is. */
+void row_set_variant(result_row *row, const variant *v);
+/* `words` may be NULL for STATUS_OK. */
+void row_set_status(result_row *row, row_status code, const char *words);
+void row_set_verdict(result_row *row, verdict_code verdict);
 
 /* Reads FOLDER/results.json. */
 bool results_load(results *r, const char *folder, failure *why);

@@ -1,4 +1,4 @@
-/* Finding rows: by problem, and by the names of their variants. */
+/* Finding rows: by problem, and by build. */
 #include "harness/results/query.h"
 
 #include <math.h>
@@ -51,7 +51,7 @@ void selection_init(selection *s, const results *r, row_filter filter) {
     for (size_t i = 0; i < r->row_count; i++) {
         const result_row *row = &r->rows[i];
         if (matches(row->study, filter.study) && matches(row->precision, filter.precision) &&
-            matches(row->family, filter.family))
+            (!filter.purpose || row->purpose == filter.purpose))
             s->storage[count++] = row;
     }
     qsort(s->storage, count, sizeof(result_row *), order_stably);
@@ -68,29 +68,39 @@ void selection_clear(selection *s) {
     *s = (selection){0};
 }
 
-/* Looking no further keeps a file with one endless problem from taking quadratic time. */
-static size_t searched_rows(const row_group *g) {
-    return g->count < NAME_LIMIT ? g->count : NAME_LIMIT;
-}
-
 const result_row *group_find(const row_group *g, const char *variant) {
-    for (size_t i = 0; i < searched_rows(g); i++)
+    for (size_t i = 0; i < g->count; i++)
         if (text_is(g->rows[i]->variant, variant))
             return g->rows[i];
     return NULL;
 }
 
-const result_row *group_precise(const row_group *g, const result_row *row) {
-    for (size_t i = 0; i < searched_rows(g); i++)
-        if (variant_same_kernel(g->rows[i]->variant, row->variant) &&
-            text_is(variant_flag_set(g->rows[i]->variant), "precise"))
+const result_row *group_build(const row_group *g, const char *kernel, const char *flag_set) {
+    for (size_t i = 0; i < g->count; i++)
+        if (text_is(g->rows[i]->kernel, kernel) && text_is(g->rows[i]->flag_set, flag_set))
             return g->rows[i];
     return NULL;
 }
 
+const result_row *group_baseline(const row_group *g, const result_row *row) {
+    return row && row->baseline ? group_find(g, row->baseline) : NULL;
+}
+
+const result_row *group_subject(const row_group *g) {
+    const result_row *subject = NULL;
+    for (size_t i = 0; i < g->count; i++) {
+        const result_row *row = g->rows[i];
+        if (row->rank == 0 && row->role != ROLE_NONE &&
+            row->role <= (row_ran(row) ? ROLE_KERNEL : ROLE_USER) &&
+            (!subject || row->role < subject->role))
+            subject = row;
+    }
+    return subject;
+}
+
 const result_row *group_most_checked(const row_group *g) {
     const result_row *most = g->first;
-    for (size_t i = 0; i < searched_rows(g); i++) {
+    for (size_t i = 0; i < g->count; i++) {
         const result_row *row = g->rows[i];
         if (row->systems_checked > most->systems_checked ||
             (row->systems_checked == most->systems_checked && !row_is_ok(most) && row_is_ok(row)))
@@ -112,7 +122,7 @@ bool name_list_has(const name_list *list, const char *name) {
 
 size_t name_list_place(name_list *list, const char *name) {
     size_t place = place_of(list, name);
-    if (place == list->count && place < NAME_LIMIT)
+    if (place == list->count && place < VARIANT_LIMIT)
         list->names[list->count++] = text_or(name, "");
     return place;
 }

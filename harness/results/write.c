@@ -1,6 +1,6 @@
 /* results.json and results.csv, a row a line. */
+#include "harness/base/text.h"
 #include "harness/results/fields.h"
-#include "harness/results/text.h"
 
 #include <jansson.h>
 #include <math.h>
@@ -42,6 +42,8 @@ static json_t *field_to_json(const void *record, const field_info *field) {
         return json_boolean(FIELD_OF(FLAG, record, field));
     case TYPE_SERIES:
         return series_to_json(FIELD_OF(SERIES, record, field));
+    case TYPE_CHOICE:
+        return text_to_json(field->choices[FIELD_OF(CHOICE, record, field)]);
     }
     return NULL;
 }
@@ -67,10 +69,15 @@ void results_write_json(FILE *out, const results *r) {
     (void)fprintf(out, "{\"format\":%d", RESULTS_FORMAT);
     write_object(out, ",\n\"machine\":", r, run_fields, "machine");
     write_object(out, ",\n\"run\":", r, run_fields, "run");
-    (void)fputs(",\n\"rows\":[", out);
-    for (size_t i = 0; i < r->row_count; i++)
-        write_object(out, i ? ",\n" : "\n", &r->rows[i], row_fields, "row");
-    (void)fputs("\n]}\n", out);
+    for (const list_info *list = result_lists; list->name; list++) {
+        if (list != result_lists && list_count(r, list) == 0)
+            continue;
+        (void)fprintf(out, ",\n\"%s\":[", list->name);
+        for (size_t i = 0; i < list_count(r, list); i++)
+            write_object(out, i ? ",\n" : "\n", list_entry(r, list, i), list->fields, NULL);
+        (void)fputs("\n]", out);
+    }
+    (void)fputs("}\n", out);
 }
 
 static void write_csv_cell(FILE *out, const result_row *row, const field_info *field) {

@@ -1,6 +1,6 @@
 #include "harness/solver/device.h"
 
-#include "harness/home.h"
+#include "harness/base/home.h"
 
 #include <dlfcn.h>
 #include <stdlib.h>
@@ -8,7 +8,7 @@
 
 bool device_open_gpu(device *gpu, failure *why) {
     char *path = home_path("gpu/device.so");
-    bool built = path && access(path, F_OK) == 0;
+    bool built = access(path, F_OK) == 0;
     void *library = built ? dlopen(path, RTLD_NOW | RTLD_LOCAL) : NULL;
     free(path);
     if (!built)

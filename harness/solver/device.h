@@ -2,7 +2,7 @@
 #ifndef HARNESS_SOLVER_DEVICE_H
 #define HARNESS_SOLVER_DEVICE_H
 
-#include "harness/failure.h"
+#include "harness/base/failure.h"
 #include "pcrbench_device.h"
 #include "solution_text.h"
 

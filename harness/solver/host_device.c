@@ -1,7 +1,7 @@
 /* The device interface on the CPU, for GSL and for emulated kernels. */
-#include "harness/host_memory.h"
+#include "harness/base/host_memory.h"
+#include "harness/base/wall_clock.h"
 #include "harness/solver/device.h"
-#include "harness/wall_clock.h"
 
 #include <stdlib.h>
 #include <string.h>

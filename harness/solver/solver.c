@@ -1,10 +1,11 @@
 #include "harness/solver/solver.h"
 
-#include "harness/home.h"
+#include "harness/base/home.h"
+#include "harness/base/phrase.h"
 #include "harness/solver/layout.h"
 
 #include <dlfcn.h>
-#include <stdio.h>
+
 #include <stdlib.h>
 
 static const char *needs_gpu(const pcrbench_job *job) {
@@ -13,10 +14,8 @@ static const char *needs_gpu(const pcrbench_job *job) {
 }
 
 static void *open_built_in(const variant *v, const device *where) {
-    char relative[256];
-    (void)snprintf(relative, sizeof relative, "%s/%s.so", where->is_gpu ? "gpu" : "cpu", v->name);
-    char *path = home_path(relative);
-    void *library = dlopen(path ? path : relative, RTLD_NOW | RTLD_LOCAL);
+    char *path = home_path(phrase_of("%s/%s.so", where->is_gpu ? "gpu" : "cpu", v->name).text);
+    void *library = dlopen(path, RTLD_NOW | RTLD_LOCAL);
     free(path);
     return library;
 }

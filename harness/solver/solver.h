@@ -2,8 +2,8 @@
 #ifndef HARNESS_SOLVER_SOLVER_H
 #define HARNESS_SOLVER_SOLVER_H
 
+#include "harness/build/variant.h"
 #include "harness/solver/device.h"
-#include "harness/solver/variant.h"
 #include "pcrbench_trace.h"
 
 /* What a solver may leave in system_status. */

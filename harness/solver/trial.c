@@ -1,23 +1,22 @@
 #include "harness/solver/trial.h"
 
-#include "harness/home.h"
+#include "harness/base/draft.h"
+#include "harness/base/home.h"
+#include "harness/base/process.h"
 
 #include <errno.h>
 #include <fcntl.h>
+#include <math.h>
 #include <poll.h>
-#include <signal.h>
-#include <spawn.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/mman.h>
-#include <sys/wait.h>
 #include <unistd.h>
 
 enum { SECONDS_TO_START = 120 };
 
 typedef struct {
-    pid_t process;
+    process process;
     int replies;
 } child;
 
@@ -48,31 +47,16 @@ static bool start_child(child *c, int order_file) {
     if (pipe2(ends, O_CLOEXEC) != 0)
         return false;
     char *program = home_path("pcrbench");
-    char *arguments[] = {program, TRIAL_COMMAND, NULL};
-    posix_spawn_file_actions_t actions;
-    posix_spawn_file_actions_init(&actions);
-    posix_spawn_file_actions_adddup2(&actions, order_file, STDIN_FILENO);
-    posix_spawn_file_actions_adddup2(&actions, ends[1], TRIAL_REPLY_DESCRIPTOR);
-    posix_spawn_file_actions_addopen(&actions, STDOUT_FILENO, "/dev/null", O_WRONLY, 0);
-    int error =
-        program ? posix_spawn(&c->process, program, &actions, NULL, arguments, environ) : ENOMEM;
-    posix_spawn_file_actions_destroy(&actions);
+    const process_request request = {
+        (const char *[]){program, TRIAL_COMMAND, NULL},
+        .streams = {order_file, 0, STDERR_FILENO, [TRIAL_REPLY_DESCRIPTOR] = ends[1]}};
+    const bool started = process_start(&c->process, &request);
     free(program);
     close(ends[1]);
     c->replies = ends[0];
-    if (error)
+    if (!started)
         close(ends[0]);
-    errno = error;
-    return !error;
-}
-
-/* Returns how it ended, as waitpid gives it. */
-static int end_child(const child *c) {
-    int status = 0;
-    kill(c->process, SIGKILL);
-    waitpid(c->process, &status, 0);
-    close(c->replies);
-    return status;
+    return started;
 }
 
 static reply_kind await_reply(trial_mishap *reply, const child *c, double seconds) {
@@ -92,18 +76,21 @@ static void follow_child(trial_mishap *const *mishaps, trial_order *order, const
 
     trial_mishap *last = NULL;
     reply_kind kind = REPLY_CAME;
-    while (order->first < order->count && kind == REPLY_CAME && !(last && *last->text)) {
+    while (order->first < order->count && kind == REPLY_CAME && !(last && last->status)) {
         last = mishaps[order->first++];
         kind = await_reply(last, c, seconds);
     }
-    int status = end_child(c);
+    const process_end end = process_wait(&c->process, kind == REPLY_CHILD_ENDED ? INFINITY : 0);
+    close(c->replies);
+    if (kind == REPLY_CAME)
+        return;
+    last->status = kind == REPLY_TIMED_OUT ? STATUS_HUNG : STATUS_CRASHED;
     if (kind == REPLY_TIMED_OUT)
         (void)snprintf(last->text, sizeof last->text, "hung: no answer in %.3g s", seconds);
-    else if (kind == REPLY_CHILD_ENDED && WIFSIGNALED(status))
-        (void)snprintf(last->text, sizeof last->text, "crashed: %s", strsignal(WTERMSIG(status)));
-    else if (kind == REPLY_CHILD_ENDED)
-        (void)snprintf(last->text, sizeof last->text, "ended the process with status %d",
-                       WEXITSTATUS(status));
+    else if (end.how == PROCESS_SIGNALLED)
+        (void)snprintf(last->text, sizeof last->text, "crashed: %s", strsignal(end.code));
+    else
+        (void)snprintf(last->text, sizeof last->text, "ended the process with status %d", end.code);
 }
 
 bool trial_run(trial_mishap *mishaps, const solver *solvers, size_t count,
@@ -117,8 +104,8 @@ bool trial_run(trial_mishap *mishaps, const solver *solvers, size_t count,
                          .shared_matrix = request->shared_matrix};
     trial_mishap *tried[TRIAL_MAX_LIBRARIES];
     for (size_t i = 0; i < count; i++) {
-        *mishaps[i].text = '\0';
-        if (!solvers[i].variant.library || order.count == TRIAL_MAX_LIBRARIES)
+        mishaps[i] = (trial_mishap){0};
+        if (!solvers[i].variant.library)
             continue;
         order.on_gpu = solvers[i].device->is_gpu;
         (void)snprintf(order.libraries[order.count], TRIAL_PATH_BYTES, "%s",
@@ -128,7 +115,7 @@ bool trial_run(trial_mishap *mishaps, const solver *solvers, size_t count,
     if (order.count == 0)
         return true;
 
-    int file = memfd_create("pcrbench-trial", MFD_CLOEXEC);
+    int file = draft_descriptor();
     bool ok = file >= 0 && write_arrays(file, p);
     while (ok && order.first < order.count) {
         child c;

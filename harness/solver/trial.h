@@ -9,7 +9,8 @@
 #define TRIAL_COMMAND "--internal-trial"
 
 typedef struct {
-    char text[256]; /* empty if the solver may run in this process */
+    row_status status; /* STATUS_NONE if the solver may run in this process */
+    char text[256];
 } trial_mishap;
 
 typedef struct {
@@ -29,7 +30,7 @@ int trial_serve(void);
 /* What passes between the two: on the child's standard input, a file of this order, followed by
  * a, b, c and d; on TRIAL_REPLY_DESCRIPTOR, an empty mishap once the child is ready, and then one
  * for each library. */
-enum { TRIAL_REPLY_DESCRIPTOR = 3, TRIAL_MAX_LIBRARIES = 16, TRIAL_PATH_BYTES = 4096 };
+enum { TRIAL_REPLY_DESCRIPTOR = 3, TRIAL_MAX_LIBRARIES = FLAG_SET_LIMIT, TRIAL_PATH_BYTES = 4096 };
 typedef struct {
     int64_t n, batch;
     precision precision;

@@ -18,11 +18,13 @@ static trial_mishap try_library(stage *s, const char *library) {
     variant v = {.name = "the kernel", .kind = VARIANT_ANYWHERE, .library = library};
     solver candidate;
     failure why = {0};
-    trial_mishap mishap = {""};
+    trial_mishap mishap = {0};
     if (!(solver_load(&candidate, &v, s->device, &why) && stage_admit(s, &candidate, &why) &&
           stage_solve(NULL, NULL, s, &candidate, &why)) &&
-        why.status == EXIT_NO_GPU)
+        why.status == EXIT_NO_GPU) {
+        mishap.status = STATUS_CRASHED;
         (void)snprintf(mishap.text, sizeof mishap.text, "faulted: %.200s", why.message);
+    }
     return mishap;
 }
 
@@ -50,10 +52,10 @@ int trial_serve(void) {
     failure why;
     bool ok = (!order->on_gpu || device_open_gpu(&where, &why)) &&
               stage_init(&s, &where, &p, order->order, order->shared_matrix, &why) &&
-              send_reply(&(trial_mishap){""});
+              send_reply(&(trial_mishap){0});
     for (size_t i = order->first; ok && i < order->count; i++) {
         trial_mishap mishap = try_library(&s, order->libraries[i]);
-        ok = send_reply(&mishap) && !*mishap.text;
+        ok = send_reply(&mishap) && !mishap.status;
     }
     stage_clear(&s);
     return ok ? EXIT_DONE : EXIT_NEGATIVE;

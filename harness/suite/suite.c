@@ -33,7 +33,9 @@ static bool add_task(const expansion *e, family_request request) {
                        .shared_matrix = s->shared_matrix,
                        .timing = timing,
                        .without_gsl = !s->with_gsl,
-                       .study = s->name},
+                       .study = s->name,
+                       .purpose = s->purpose,
+                       .regime = s->solves || s->steps ? SUSTAINED : COLD},
               .sample = s->sample,
               .ahead = request.n >= SLOW_FOR_MPFR};
     return task_list_add(e->list, &t, e->why);

@@ -9,6 +9,7 @@ enum { STUDY_MAX_SIZES = 9, STUDY_MAX_BATCHES = 4 };
 /* A problem for each size, batch and precision. Lists end at the first zero. */
 typedef struct {
     const char *name;
+    purpose_code purpose;
     const char *family; /* NULL for each hard family */
     int64_t sizes[STUDY_MAX_SIZES], batches[STUDY_MAX_BATCHES];
     int64_t rows; /* in place of batches. With neither, the family's usual shape is taken. */

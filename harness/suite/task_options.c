@@ -1,5 +1,5 @@
 /* A task, written back as the options that name its problem. */
-#include "harness/suite/shell_word.h"
+#include "harness/base/shell_word.h"
 #include "harness/suite/task.h"
 
 #include <inttypes.h>

@@ -1,6 +1,6 @@
 /* Refuses a task that cannot fit before any work is done. Linux grants memory that it does not
  * have, so waiting for an allocation to fail would end with the program killed. */
-#include "harness/host_memory.h"
+#include "harness/base/host_memory.h"
 #include "harness/measure/inspection.h"
 #include "harness/suite/task.h"
 

@@ -8,9 +8,9 @@
 /* By about this much, the ratio of two kernels' times differs from run to run. */
 #define RATIO_NOISE 0.01
 
-regime verdict_regime(const row_group *g) {
+timing_regime verdict_regime(const row_group *g) {
     bool stepping = g->first->steps > 1 || text_is(g->first->study, "engineer");
-    for (size_t i = 0; stepping && i < g->count && i < NAME_LIMIT; i++)
+    for (size_t i = 0; stepping && i < g->count; i++)
         if (isfinite(row_time(g->rows[i], SUSTAINED).median))
             return SUSTAINED;
     return COLD;
@@ -54,7 +54,7 @@ static size_t list_candidates(candidate *list, verdict_scope scope, const char *
     const row_group *g = scope.groups;
     size_t count = 0;
     for (size_t rank = 0; rank <= MOST_INVASIVE; rank++)
-        for (size_t i = 0; i < g->count && i < NAME_LIMIT; i++) {
+        for (size_t i = 0; i < g->count; i++) {
             const result_row *row = g->rows[i];
             if (row->variant && verdict_invasiveness(g, row) == rank &&
                 (!kernel_of || variant_same_kernel(row->variant, kernel_of)) &&
@@ -80,7 +80,7 @@ static const candidate *winner(const candidate *list, size_t count, double shift
 }
 
 static verdict_choice choose(verdict_scope scope, const char *kernel_of) {
-    candidate list[NAME_LIMIT];
+    candidate list[VARIANT_LIMIT];
     size_t count = list_candidates(list, scope, kernel_of);
     if (count == 0)
         return (verdict_choice){.time = {NAN, NAN, NAN}};

@@ -19,7 +19,7 @@ typedef struct {
 } verdict_choice;
 
 /* Sustained where the problem is a time-stepping one, else cold. */
-regime verdict_regime(const row_group *g);
+timing_regime verdict_regime(const row_group *g);
 estimate verdict_total_time(verdict_scope scope, const char *variant);
 /* Among the flag sets of `variant`'s kernel: the least invasive that none clearly beats. */
 verdict_choice verdict_choose_flags(verdict_scope scope, const char *variant);

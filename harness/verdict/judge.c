@@ -3,8 +3,7 @@
 #include <math.h>
 
 const char *verdict_name(verdict v) {
-    static const char *const names[] = {"safe", "inconclusive", "precise-also-fails", "unsafe"};
-    return names[v];
+    return verdict_code_names[v];
 }
 
 bool verdict_has_tolerance(const results *r) {
@@ -71,14 +70,14 @@ static bool misses(const results *r, const result_row *row) {
 }
 
 /* By how much else in a build each one changes. Any other flag set comes after them. */
-static const char *const flag_sets[MOST_INVASIVE] = {"precise",   "nofma", "fdividef",
+static const char *const ranked[MOST_INVASIVE] = {"precise",   "nofma", "fdividef",
                                                      "noprecdiv", "ftz",   "fastmath"};
 
 size_t verdict_invasiveness(const row_group *g, const result_row *row) {
     size_t rank = 0;
-    while (rank < MOST_INVASIVE && !text_is(variant_flag_set(row->variant), flag_sets[rank]))
+    while (rank < MOST_INVASIVE && !text_is(variant_flag_set(row->variant), ranked[rank]))
         rank++;
-    return rank < MOST_INVASIVE || group_precise(g, row) ? rank : 0;
+    return rank < MOST_INVASIVE || group_baseline(g, row) ? rank : 0;
 }
 
 bool verdict_has_flags(const row_group *g, const result_row *row) {
@@ -87,7 +86,7 @@ bool verdict_has_flags(const row_group *g, const result_row *row) {
 
 variant_name verdict_subject(const row_group *g) {
     const char *chosen = NULL;
-    for (size_t i = 0; i < g->count && i < NAME_LIMIT; i++) {
+    for (size_t i = 0; i < g->count; i++) {
         const char *variant = g->rows[i]->variant;
         if (text_starts(variant, "user-"))
             return (variant_name){"user-precise"};
@@ -109,7 +108,7 @@ verdict verdict_of(const results *r, const row_group *g, const result_row *row) 
     if (!misses(r, row))
         return SAFE;
     /* A solver that comes in one build only is set beside the kernel under judgement. */
-    const result_row *precise = group_precise(g, row);
+    const result_row *precise = group_baseline(g, row);
     if (!precise && !verdict_has_flags(g, row)) {
         const result_row *subject = group_find(g, verdict_subject(g).text);
         precise = row_ran(subject) ? subject : row;

@@ -4,8 +4,7 @@
 
 #include "harness/results/query.h"
 
-/* From best to worst: over several problems, the worst stands. */
-typedef enum { SAFE, INCONCLUSIVE, PRECISE_ALSO_FAILS, UNSAFE } verdict;
+typedef verdict_code verdict;
 
 const char *verdict_name(verdict v);
 bool verdict_has_tolerance(const results *r);

@@ -9,8 +9,8 @@ void verdict_assign(results *r) {
     selection_init(&all, r, (row_filter){0});
     for (const row_group *g = all.groups; g < all.groups + all.count; g++)
         for (size_t i = 0; i < g->count; i++)
-            results_set_text(&r->rows[g->rows[i] - r->rows].verdict, "%s",
-                             verdict_name(verdict_of(r, g, g->rows[i])));
+            text_set(&r->rows[g->rows[i] - r->rows].verdict, "%s",
+                     verdict_name(verdict_of(r, g, g->rows[i])));
     selection_clear(&all);
 }
 

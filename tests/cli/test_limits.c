@@ -1,5 +1,5 @@
 /* Every command that takes a problem refuses one past the limits, and before any work. */
-#include "harness/host_memory.h"
+#include "harness/base/host_memory.h"
 #include "harness/problem/problem.h"
 #include "tests/cli/outcome.h"
 

@@ -1,6 +1,6 @@
 /* Whatever a file is called, its name stays text, and a printed command finds it again. */
-#include "harness/results/text.h"
-#include "harness/suite/shell_word.h"
+#include "harness/base/shell_word.h"
+#include "harness/base/text.h"
 #include "tests/cli/outcome.h"
 
 #include <stdlib.h>

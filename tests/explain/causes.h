@@ -40,7 +40,7 @@ static inline void explained_clear(explained *x) {
 
 /* A step or row of -1 may be any. */
 static inline void check_cause(problem system, const char *name, const device *where,
-                               cause_kind kind, int step, int64_t row) {
+                               loss_kind kind, int step, int64_t row) {
     explained x;
     load_builds(&x, name, where);
     explain_loaded(&x, system);
@@ -96,20 +96,20 @@ static inline void check_causes_at_the_limits_of_fast_math(const device *where) 
     const precision f32 = PRECISION_F32, f64 = PRECISION_F64;
     for (size_t i = 0; i < variant_count(); i++) {
         const char *name = variant_at(i)->name;
-        if (!variant_is_textbook(variant_at(i)))
+        if (variant_at(i)->role != ROLE_TEXTBOOK)
             continue;
         bool fast = strstr(name, "-fastmath") != NULL;
-        cause_kind huge = fast || strstr(name, "-fdividef") ? CAUSE_HUGE_DIVISOR : CAUSE_ROUNDING;
-        cause_kind tiny = fast || strstr(name, "-ftz") ? CAUSE_FLUSHED_SUBNORMAL : CAUSE_ROUNDING;
+        loss_kind huge = fast || strstr(name, "-fdividef") ? LOSS_HUGE_DIVISOR : LOSS_ROUNDING;
+        loss_kind tiny = fast || strstr(name, "-ftz") ? LOSS_FLUSHED_SUBNORMAL : LOSS_ROUNDING;
         check_cause(system_in(CASES "huge-divisor.csv", f32), name, where, huge, -1, 0);
         check_cause(system_in(CASES "subnormal.csv", f32), name, where, tiny, -1, 0);
         check_cause(system_of("near-overflow", 37, f32), name, where, huge, huge ? 1 : 0, -1);
         check_cause(system_of("near-underflow", 37, f32), name, where, tiny, tiny ? 1 : 0, -1);
-        check_cause(system_of("near-overflow", 37, f64), name, where, CAUSE_ROUNDING, 0, 0);
+        check_cause(system_of("near-overflow", 37, f64), name, where, LOSS_ROUNDING, 0, 0);
         for (precision p = f32; p <= f64; p++) {
-            check_cause(system_in(CASES "zero-diagonal.csv", p), name, where, CAUSE_ZERO_PIVOT, 1,
+            check_cause(system_in(CASES "zero-diagonal.csv", p), name, where, LOSS_ZERO_PIVOT, 1,
                         1);
-            check_cause(system_of("dominant", 115, p), name, where, CAUSE_ROUNDING, 0, 0);
+            check_cause(system_of("dominant", 115, p), name, where, LOSS_ROUNDING, 0, 0);
         }
     }
 }
@@ -118,18 +118,17 @@ static inline void check_planted_faults(const device *where) {
     const precision f32 = PRECISION_F32, f64 = PRECISION_F64;
     for (int step = 2; step <= 7; step++) {
         const double pivot = ldexp(2, 1 - step); /* the one that this step divides by */
-        check_cause(planted(1, pivot, step % 2 ? f32 : f64), "pcr-fastmath", where,
-                    CAUSE_ZERO_PIVOT, step, PLANTED_ROW);
-        check_cause(planted(1, pivot - 0x1p-40, f64), "pcr5n-precise", where, CAUSE_TINY_PIVOT,
+        check_cause(planted(1, pivot, step % 2 ? f32 : f64), "pcr-fastmath", where, LOSS_ZERO_PIVOT,
                     step, PLANTED_ROW);
+        check_cause(planted(1, pivot - 0x1p-40, f64), "pcr5n-precise", where, LOSS_TINY_PIVOT, step,
+                    PLANTED_ROW);
         /* Its off-diagonals reach 2^-127 in this step. */
         check_cause(planted(ldexp(1, step - 127), 0, f32), step % 2 ? "pcr-ftz" : "pcr-fastmath",
-                    where, CAUSE_FLUSHED_SUBNORMAL, step, PLANTED_ROW);
+                    where, LOSS_FLUSHED_SUBNORMAL, step, PLANTED_ROW);
     }
-    check_cause(planted(1, 0x1p-3 - 0x1p-20, f32), "pcr-fastmath", where, CAUSE_TINY_PIVOT, 5,
+    check_cause(planted(1, 0x1p-3 - 0x1p-20, f32), "pcr-fastmath", where, LOSS_TINY_PIVOT, 5,
                 PLANTED_ROW);
-    check_cause(planted(0x1p126, 0, f32), "pcr-fdividef", where, CAUSE_HUGE_DIVISOR, 1,
-                PLANTED_ROW);
+    check_cause(planted(0x1p126, 0, f32), "pcr-fdividef", where, LOSS_HUGE_DIVISOR, 1, PLANTED_ROW);
 }
 
 static inline void check_that_harmless_flushes_are_not_blamed(const device *where) {
@@ -143,7 +142,7 @@ static inline void check_that_harmless_flushes_are_not_blamed(const device *wher
             e->builds[BUILD_VARIANT].rows[at].a == 0 && e->builds[BUILD_PRECISE].rows[at].a != 0;
     assert_true(flushed > 0);
     assert_true(cause_parting(e).step > 1);
-    assert_int_equal(x.cause.kind, CAUSE_ROUNDING);
+    assert_int_equal(x.cause.kind, LOSS_ROUNDING);
     for (int step = 0; step <= e->last_step; step++)
         assert_true(explanation_worst_error(e, BUILD_VARIANT, step) < 1e-6);
     explained_clear(&x);

@@ -18,25 +18,25 @@ static void harmless_flushes_are_not_blamed(void **state) {
     check_that_harmless_flushes_are_not_blamed(device_host());
 }
 
-static void check_rows(const char *rows, const char *name, cause_kind kind) {
+static void check_rows(const char *rows, const char *name, loss_kind kind) {
     check_cause(system_in(scratch_text("rows.csv", rows), PRECISION_F32), name, device_host(), kind,
                 -1, -1);
 }
 
 static void other_causes_are_told_apart(void **state) {
     (void)state;
-    check_rows("0,3,1,0.7\n1,0.33334,0,0.3\n", "pcr-nofma", CAUSE_CANCELLATION);
-    check_rows("0,1e-20,0,1e30\n", "pcr-fastmath", CAUSE_OVERFLOW);
-    check_rows("0,3e14,0,1e-30\n", "pcr-precise", CAUSE_UNDERFLOW);
-    check_rows("0,2,1,0\n1,2,0,0\n", "pcr-fastmath", CAUSE_ROUNDING);
+    check_rows("0,3,1,0.7\n1,0.33334,0,0.3\n", "pcr-nofma", LOSS_CANCELLATION);
+    check_rows("0,1e-20,0,1e30\n", "pcr-fastmath", LOSS_OVERFLOW);
+    check_rows("0,3e14,0,1e-30\n", "pcr-precise", LOSS_UNDERFLOW);
+    check_rows("0,2,1,0\n1,2,0,0\n", "pcr-fastmath", LOSS_ROUNDING);
     const char *vanishing = scratch_text("vanishing.csv", "0,3e200,1,1e-200\n1,3e200,0,1e-200\n");
-    check_cause(system_in(vanishing, PRECISION_F64), "pcr-precise", device_host(), CAUSE_ROUNDING,
-                0, 0);
+    check_cause(system_in(vanishing, PRECISION_F64), "pcr-precise", device_host(), LOSS_ROUNDING, 0,
+                0);
     /* The quotient is subnormal and the divisor huge: each build is blamed for what it does. */
-    check_rows("0,1e38,0,1\n", "pcr-ftz", CAUSE_FLUSHED_SUBNORMAL);
-    check_rows("0,1e38,0,1\n", "pcr-fdividef", CAUSE_HUGE_DIVISOR);
+    check_rows("0,1e38,0,1\n", "pcr-ftz", LOSS_FLUSHED_SUBNORMAL);
+    check_rows("0,1e38,0,1\n", "pcr-fdividef", LOSS_HUGE_DIVISOR);
     /* A subnormal pivot is a zero pivot only once it is flushed. */
-    check_rows("0,1e-39,1e-40,1e-39\n1e-40,1e-39,0,1e-39\n", "pcr-ftz", CAUSE_FLUSHED_SUBNORMAL);
+    check_rows("0,1e-39,1e-40,1e-39\n1e-40,1e-39,0,1e-39\n", "pcr-ftz", LOSS_FLUSHED_SUBNORMAL);
 }
 
 static void mpfr_s_steps_keep_the_solution(void **state) {

@@ -1,6 +1,6 @@
 /* Each variant's PTX holds the division that its flags should give. Needs nvcc, but no card. */
-#include "harness/home.h"
-#include "harness/solver/variant.h"
+#include "harness/base/home.h"
+#include "harness/build/variant.h"
 #include "tests/support/testing.h"
 
 #include <stdio.h>

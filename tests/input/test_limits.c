@@ -1,5 +1,5 @@
 /* Each limit of docs/inputs.md. The large files are holes, and take no room on the disk. */
-#include "harness/host_memory.h"
+#include "harness/base/host_memory.h"
 #include "harness/input/preamble.h"
 #include "harness/input/rows.h"
 #include "tests/input/reading.h"

@@ -1,9 +1,10 @@
 /* Building and trying a user's kernel, as far as that goes without a GPU: a script stands in for
  * nvcc, and plain C for the kernels. */
+#include "harness/base/scratch.h"
+#include "harness/build/user_kernel.h"
 #include "harness/measure/machine.h"
 #include "harness/problem/family.h"
 #include "harness/solver/trial.h"
-#include "harness/solver/user_kernel.h"
 #include "tests/support/testing.h"
 
 #include <math.h>
@@ -12,12 +13,15 @@
 #include <unistd.h>
 
 static user_kernel kernel;
+static flag_set_list sets;
 
 static bool build_with(const char *script, const char *source_name, failure *why) {
     const char *nvcc = scratch_text("nvcc", script);
     assert_int_equal(chmod(nvcc, 0700), 0);
     assert_int_equal(setenv("NVCC", nvcc, 1), 0);
-    user_kernel_init(&kernel);
+    flag_set_list_init(&sets, FOR_USER_KERNELS);
+    assert_true(flag_set_list_add(&sets, "pair=-DDIVIDE=__fdividef  -ftz=true", why));
+    assert_true(user_kernel_init(&kernel, &sets, why));
     return user_kernel_build(&kernel, scratch_text(source_name, ""), 86, why);
 }
 
@@ -28,15 +32,18 @@ static void each_flag_set_reaches_the_compiler(void **state) {
         build_with("#!/bin/sh\nfor word; do [ \"$last\" = -o ] && out=$word; last=$word; done\n"
                    "printf '[%s]' \"$@\" > \"$out\"\n",
                    "it's mine.cu", &why));
-    assert_int_equal(kernel.count, 5);
+    assert_int_equal(kernel.count, 6);
     assert_string_equal(kernel.variants[0].name, "user-precise");
     assert_string_equal(kernel.variants[1].name, "user-fastmath");
     const char *arguments = file_text(kernel.variants[1].library);
     assert_contains(arguments, "[-use_fast_math]");
     assert_contains(arguments, "[-arch=sm_86]");
     assert_contains(arguments, "/it's mine.cu]");
-    user_kernel_remove_files(&kernel);
-    assert_int_equal(access(kernel.folder, F_OK), -1);
+    assert_string_equal(kernel.variants[5].name, "user-pair");
+    assert_string_equal(kernel.variants[5].baseline, "user-precise");
+    assert_contains(file_text(kernel.variants[5].library), "[-DDIVIDE=__fdividef][-ftz=true]");
+    scratch_remove();
+    assert_int_equal(access(kernel.variants[1].library, F_OK), -1);
     user_kernel_clear(&kernel);
 }
 
@@ -71,7 +78,8 @@ static solver solver_from(const char *name, const char *body) {
                      0);
     solver s;
     failure why;
-    assert_true(solver_load(&s, &(variant){.name = name, .library = library}, device_host(), &why));
+    assert_true(
+        solver_load(&s, &(variant){.name = "kernel", .library = library}, device_host(), &why));
     return s;
 }
 

@@ -58,8 +58,8 @@ static void the_sustained_time_counts_too(void **state) {
 static void a_cpu_is_allowed_more_noise(void **state) {
     (void)state;
     for (int factor = 2; factor <= 4; factor += 2) {
-        results_set_text(&add_pair(10, 10 * factor, 0, 0)->device, "cpu");
-        results_set_text(&runs[0].rows->device, "cpu");
+        text_set(&add_pair(10, 10 * factor, 0, 0)->device, "cpu");
+        text_set(&runs[0].rows->device, "cpu");
         expect(factor == 2 ? EXIT_DONE : EXIT_NEGATIVE, factor == 2 ? "x unclear" : "x slower");
     }
 }

@@ -1,5 +1,5 @@
+#include "harness/base/replace.h"
 #include "harness/report/page.h"
-#include "harness/report/replace.h"
 #include "harness/report/report.h"
 #include "tests/support/made_up_rows.h"
 #include "tests/support/testing.h"

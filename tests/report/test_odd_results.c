@@ -1,7 +1,7 @@
 /* Whatever the loader accepts, everything made from it must survive, here under the sanitizers. */
+#include "harness/base/text.h"
 #include "harness/report/report.h"
 #include "harness/results/fields.h"
-#include "harness/results/text.h"
 #include "tests/support/made_up_rows.h"
 #include "tests/support/testing.h"
 
@@ -26,7 +26,7 @@ static void spoil(void *record, const field_info *fields, gsl_rng *random, doubl
             free(FIELD_OF(TEXT, record, field));
             FIELD_OF(TEXT, record, field) = NULL;
             if (text)
-                results_set_text(&FIELD_OF(TEXT, record, field), "%s", text);
+                text_set(&FIELD_OF(TEXT, record, field), "%s", text);
         } else if (field->type == TYPE_REAL) {
             FIELD_OF(REAL, record, field) = PICK(random, reals);
         } else if (field->type == TYPE_COUNT) {

@@ -1,4 +1,4 @@
-#include "harness/report/plots.h"
+#include "harness/plot/plots.h"
 #include "harness/report/report.h"
 #include "tests/support/made_up_rows.h"
 #include "tests/support/testing.h"
@@ -44,8 +44,8 @@ static void names_are_drawn_as_they_are(void **state) {
     (void)state;
     results r;
     results_init(&r);
-    results_set_text(&r.gpu, "`echo ran` '.system('echo ran').' @ink\nquit\\");
-    results_set_text(&made_up_row(&r, "a_b^{c}\"`id`", 1, 0)->family, "<x>&\xE9");
+    text_set(&r.gpu, "`echo ran` '.system('echo ran').' @ink\nquit\\");
+    text_set(&made_up_row(&r, "a_b^{c}\"`id`", 1, 0)->family, "<x>&\xE9");
     made_up_failure(made_up_row(&r, "thomas", 1, 0));
     made_up_row(&r, "'7' =a|ö", 1, 0);
     made_up_row(&r, "\\U+221E &#x ]]>", 1, 0);

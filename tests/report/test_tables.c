@@ -53,7 +53,7 @@ static void a_cpu_run_says_that_it_has_no_times(void **state) {
     results r;
     results_init(&r);
     result_row *row = made_up_row(&r, "pcr-precise", NAN, 1e-7);
-    results_set_text(&row->study, "engineer");
+    text_set(&row->study, "engineer");
     row->modelled = true;
     const char *text = words_of(report_print_tables, &r);
     assert_contains(text, "there are no kernel times");
@@ -142,9 +142,9 @@ static void everything_fits_the_terminal(void **state) {
         for (int i = 0; i < 2 * problems; i++) {
             result_row *row = made_up_row(&r, "", 1e-3 + 1e5 * i, 1e300);
             row->problem = row->n = i / 2;
-            results_set_text(&row->variant, "é\033[2J%0200d", i % 2);
-            results_set_text(&row->family, "%0300d", 0);
-            results_set_text(&row->status, "%0150d and %0150d", 0, 0);
+            text_set(&row->variant, "é\033[2J%0200d", i % 2);
+            text_set(&row->family, "%0300d", 0);
+            text_set(&row->status, "%0150d and %0150d", 0, 0);
         }
         assert_fits(printed_by(report_print_tables, &r));
         assert_fits(printed_by(verdict_print, &r));

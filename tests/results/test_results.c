@@ -1,5 +1,5 @@
+#include "harness/base/text.h"
 #include "harness/results/fields.h"
-#include "harness/results/text.h"
 #include "tests/support/made_up_rows.h"
 #include "tests/support/testing.h"
 
@@ -61,7 +61,7 @@ static void a_name_that_is_not_utf8_is_spelled_out(void **state) {
     (void)state;
     results r;
     results_init(&r);
-    results_set_text(&made_up_row(&r, "é \"x\"\n", 1, 0)->family, "caf\xE9.csv");
+    text_set(&made_up_row(&r, "é \"x\"\n", 1, 0)->family, "caf\xE9.csv");
     reload(&r);
     assert_string_equal(r.rows[0].family, "caf\\xE9.csv");
     assert_string_equal(r.rows[0].variant, "é \"x\"\n");

@@ -1,5 +1,6 @@
 #include "tests/support/made_up_rows.h"
 
+#include "harness/results/fields.h"
 #include "harness/results/query.h"
 #include "tests/support/testing.h"
 
@@ -20,14 +21,14 @@ static const char *flags_of(const char *variant) {
 
 result_row *made_up_row(results *r, const char *variant, double milliseconds, double error) {
     result_row *row = results_add_row(r);
-    results_set_text(&row->variant, "%s", variant);
-    results_set_text(&row->flags, "%s", flags_of(variant));
-    results_set_text(&row->precision, "f32");
-    results_set_text(&row->family, "made-up");
-    results_set_text(&row->layout, "contiguous");
-    results_set_text(&row->device, "gpu");
-    results_set_text(&row->status, "ok");
-    results_set_text(&row->problem_options, "--input 'my file.csv'");
+    text_set(&row->variant, "%s", variant);
+    text_set(&row->flags, "%s", flags_of(variant));
+    text_set(&row->precision, "f32");
+    text_set(&row->family, "made-up");
+    text_set(&row->layout, "contiguous");
+    text_set(&row->device, "gpu");
+    text_set(&row->status, "ok");
+    text_set(&row->problem_options, "--input 'my file.csv'");
     row->ran = true;
     row->problem = row->systems_failed = row->systems_flagged = row->workspace_bytes = 0;
     row->n = 512;
@@ -43,19 +44,19 @@ result_row *made_up_row(results *r, const char *variant, double milliseconds, do
     row->rounded_fraction = 0.5;
     row->residual_ratio = row->largest_diagonal = row->smallest_magnitude = 1;
     row->condition = 10;
+    row_upgrade(row, r);
     return row;
 }
 
 void made_up_failure(result_row *row) {
-    results_set_text(&row->status, "output not finite");
+    row_set_status(row, STATUS_NOT_FINITE, "output not finite");
     row->systems_failed = 1;
     row->forward_error = row->absolute_error = row->rounded_fraction = row->residual_ratio = NAN;
 }
 
 void made_up_refusal(result_row *row) {
     made_up_failure(row);
-    results_set_text(&row->status, "n is too large");
-    row->ran = false;
+    row_set_status(row, STATUS_REFUSED, "n is too large");
     row->systems_failed = row->systems_checked = -1;
     row->time_ms = NAN;
 }
@@ -82,13 +83,14 @@ static void add_problem(results *r, const char *study, bool in_double, int64_t n
         result_row *row =
             made_up_row(r, times[i].variant, in_double && textbook ? 4 : times[i].milliseconds,
                         condition * (in_double ? 1e-16 : 1e-7));
-        results_set_text(&row->study, "%s", study);
-        results_set_text(&row->precision, in_double ? "f64" : "f32");
+        text_set(&row->study, "%s", study);
+        text_set(&row->precision, in_double ? "f64" : "f32");
         row->problem = problem;
         row->n = n;
         row->condition = condition;
         row->sustained_ms = row->time_ms;
         row->sustained_solves = 3000;
+        row_upgrade(row, r);
         if (text_is(study, "workloads"))
             add_drift(row);
         if (text_is(study, "hard") && (in_double || text_is(row->variant, "pcr-fastmath")))
@@ -116,8 +118,8 @@ void made_up_suite(results *r, const char *suite) {
                     {"sweep", "sweep", 900, 100},
                     {"workloads", "workloads", 512, 10}};
     results_init(r);
-    results_set_text(&r->gpu, "No Such Card");
-    results_set_text(&r->suite, "%s", suite);
+    text_set(&r->gpu, "No Such Card");
+    text_set(&r->suite, "%s", suite);
     r->tolerance = 1e-5;
     for (size_t i = 0; i < sizeof problems / sizeof *problems; i++)
         for (int in_double = 0; in_double < 2 && text_is(problems[i].suite, suite); in_double++)

@@ -104,7 +104,7 @@ static void a_wider_change_must_earn_its_place(void **state) {
 static void a_new_flag_set_is_judged_like_the_others(void **state) {
     (void)state;
     start(2, 0);
-    results_set_text(&made_up_row(&r, "pcr-novel", 1, 0)->flags, "-DONE -novel=1");
+    text_set(&made_up_row(&r, "pcr-novel", 1, 0)->flags, "-DONE -novel=1");
     made_up_row(&r, "new-solver", 1.02, 0);
     assert_contains(printed_by(verdict_print, &r), "\n    -novel=1\n");
     assert_contains(advice(), "Fastest safe solver: new-solver");

@@ -84,7 +84,7 @@ static void a_sample_does_not_outvote_a_residual(void **state) {
     assert_string_equal(verdict_at(0), "inconclusive");
     row->backward_error = 5e-6;
     assert_string_equal(verdict_at(0), "safe");
-    results_set_text(&row->status, "wrong answer");
+    text_set(&row->status, "wrong answer");
     assert_string_equal(verdict_at(0), "inconclusive");
 }
 

@@ -22,7 +22,7 @@ typedef struct {
 typedef struct {
     family_info info;
     double default_parameter, lowest_parameter;
-    step_rule step_rule;
+    step_code step_rule;               /* STEP_COPY unless it is set */
     void (*prepare)(family_system *s); /* may be NULL */
     /* The caller zeroes the corners of a system that is not periodic. */
     family_row (*row)(const family_system *s, int64_t i);

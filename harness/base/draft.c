@@ -1,0 +1,33 @@
+#include "harness/base/draft.h"
+
+#include "harness/base/text.h"
+
+#include <stdlib.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+FILE *draft_open(file_content *content, const char *name) {
+    *content = (file_content){.name = name};
+    return allocated(open_memstream(&content->bytes, &content->size));
+}
+
+/* Printing into memory fails only for want of it. */
+void draft_close(FILE *draft) {
+    bool complete = !ferror(draft);
+    if (fclose(draft) != 0 || !complete)
+        allocated(NULL);
+}
+
+int draft_descriptor(void) {
+    return memfd_create("pcrbench", MFD_CLOEXEC);
+}
+
+file_content draft_read(int descriptor) {
+    const off_t end = lseek(descriptor, 0, SEEK_END);
+    const size_t size = end > 0 ? (size_t)end : 0;
+    file_content content = {.bytes = allocated(calloc(size + 1, 1))};
+    for (ssize_t got = 1; got > 0 && content.size<size; content.size += got> 0 ? (size_t)got : 0)
+        got = pread(descriptor, content.bytes + content.size, size - content.size,
+                    (off_t)content.size);
+    return content;
+}

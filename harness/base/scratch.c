@@ -1,0 +1,34 @@
+#include "harness/base/scratch.h"
+
+#include "harness/base/phrase.h"
+
+#include <errno.h>
+#include <limits.h>
+#include <spawn.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+static char folder[PATH_MAX];
+
+const char *scratch_folder(failure *why) {
+    if (*folder)
+        return folder;
+    const char *parent = getenv("TMPDIR");
+    phrase name = phrase_of("%s/pcrbench-XXXXXX", parent && *parent ? parent : "/tmp");
+    if (mkdtemp(name.text) && realpath(name.text, folder) && atexit(scratch_remove) == 0)
+        return folder;
+    *folder = '\0';
+    fail(why, EXIT_BAD_INPUT, "cannot create %s: %s", name.text, strerror(errno));
+    return NULL;
+}
+
+/* Walking the folder ourselves would allocate, which a signal handler must not. */
+void scratch_remove(void) {
+    char *arguments[] = {"rm", "-rf", folder, NULL};
+    pid_t remover = 0;
+    if (*folder && posix_spawn(&remover, "/bin/rm", NULL, NULL, arguments, environ) == 0)
+        waitpid(remover, NULL, 0);
+    *folder = '\0';
+}

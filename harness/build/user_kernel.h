@@ -1,0 +1,20 @@
+/* A user's own .cu file, built by nvcc under each flag set into variants named user-SET. */
+#ifndef HARNESS_BUILD_USER_KERNEL_H
+#define HARNESS_BUILD_USER_KERNEL_H
+
+#include "harness/build/variant.h"
+
+typedef struct {
+    size_t count;
+    variant variants[FLAG_SET_LIMIT];
+    char *libraries[FLAG_SET_LIMIT];
+    char *compiler_output; /* of the build that failed, or else the first that had any; or NULL */
+} user_kernel;
+
+/* Names the variants and builds nothing. Fails on flags that nvcc would hand to a shell as code. */
+bool user_kernel_init(user_kernel *k, const flag_set_list *sets, failure *why);
+/* Builds all variants side by side, in the scratch folder. compute_capability 90 is sm_90. */
+bool user_kernel_build(user_kernel *k, const char *source, int compute_capability, failure *why);
+void user_kernel_clear(user_kernel *k);
+
+#endif

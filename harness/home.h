@@ -1,8 +1,0 @@
-/* The folder of the running program, which also holds gpu/, cpu/ and plots/. */
-#ifndef HARNESS_HOME_H
-#define HARNESS_HOME_H
-
-/* HOME/relative, to be freed; NULL if memory ran out. $PCRBENCH_HOME names another folder. */
-char *home_path(const char *relative);
-
-#endif

@@ -1,0 +1,92 @@
+/* Which plots there are, and which rows each one draws. */
+#include "harness/plot/plots.h"
+
+#include "harness/report/report.h"
+
+#include <fcntl.h>
+#include <math.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+/* The first of `studies` that gives panels is drawn; "" is the user's own problems. */
+static const struct plot {
+    const char *name, *suite;
+    plot_panels *panels, *strips;
+    const char *studies[5];
+} plots[] = {
+    {"accuracy-speed", NULL, plot_accuracy_speed, NULL, {"throughput", "engineer", ""}},
+    {"accuracy", NULL, plot_accuracy, NULL, {"engineer", ""}},
+    {"throughput", NULL, plot_throughput, NULL, {"throughput", ""}},
+    {"error-condition", NULL, plot_error_condition, plot_rounding_condition, {"conditioning", ""}},
+    {"drift", NULL, plot_drift, NULL, {"workloads", ""}},
+    {"sweep", NULL, plot_sweep, NULL, {"sweep"}},
+    {"shapes", "shapes", plot_shapes, NULL, {NULL}},
+};
+
+chart_curve *plot_add_variant(chart_panel *panel, const char *variant) {
+    return chart_add_curve(panel, phrase_name(variant, 18), chart_variant_style(variant));
+}
+
+double plot_error(const result_row *row) {
+    return row && row->systems_failed > 0 ? INFINITY : row_error(row);
+}
+
+bool plot_is_series(const selection *s) {
+    for (size_t i = 1; i < s->count; i++)
+        if (!text_is(s->groups[i].first->family, s->groups->first->family) ||
+            !text_is(s->groups[i].first->layout, s->groups->first->layout))
+            return false;
+    return s->count > 1;
+}
+
+static void add_panels(chart *c, const results *r, const char *study, plot_panels *add) {
+    const char *const precisions[] = {"f32", "f64"};
+    for (size_t i = 0; i < 2; i++) {
+        selection s;
+        selection_init(&s, r, (row_filter){.study = study, .precision = precisions[i]});
+        if (s.count)
+            add(c, r, &s);
+        selection_clear(&s);
+    }
+}
+
+static void fill_chart(chart *c, const results *r, const struct plot *plot) {
+    c->columns = 0;
+    c->subtitle = phrase_device(r);
+    if (plot->suite && text_is(r->suite, plot->suite))
+        add_panels(c, r, NULL, plot->panels);
+    for (const char *const *study = plot->studies; *study && c->panel_count == 0; study++) {
+        add_panels(c, r, *study, plot->panels);
+        if (plot->strips && c->panel_count) {
+            c->columns = c->panel_count;
+            add_panels(c, r, *study, plot->strips);
+        }
+    }
+}
+
+/* Beside a results.json, a picture from an earlier run would pass for one of these results. */
+static void remove_stale(const char *folder, const char *name) {
+    int directory = open(folder, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+    if (directory < 0)
+        return;
+    if (faccessat(directory, "results.json", F_OK, 0) == 0) {
+        (void)unlinkat(directory, phrase_of("%s.png", name).text, 0);
+        (void)unlinkat(directory, phrase_of("%s.svg", name).text, 0);
+    }
+    (void)close(directory);
+}
+
+bool report_draw_plots(const results *r, const char *folder, failure *why) {
+    chart *c = allocated(calloc(1, sizeof *c));
+    bool ok = true;
+    for (size_t i = 0; ok && i < sizeof plots / sizeof *plots; i++) {
+        fill_chart(c, r, &plots[i]);
+        if (c->panel_count)
+            ok = chart_draw(c, plots[i].name, folder, why);
+        else
+            remove_stale(folder, plots[i].name);
+        chart_clear(c);
+    }
+    free(c);
+    return ok;
+}

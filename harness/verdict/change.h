@@ -1,0 +1,18 @@
+/* What counts as a change between two runs of one row, beyond the noise of either. */
+#ifndef HARNESS_VERDICT_CHANGE_H
+#define HARNESS_VERDICT_CHANGE_H
+
+#include "harness/results/query.h"
+
+typedef enum { UNTIMED, SAME, UNCLEAR, FASTER, SLOWER, CHANGE_COUNT } speed_change;
+
+typedef struct {
+    const result_row *before, *after;
+} row_pair;
+
+speed_change change_in_speed(row_pair pair, timing_regime regime);
+bool change_has_answer(const result_row *row);
+/* How the answers got worse, or NULL if they did not. */
+const char *change_for_the_worse(const result_row *from, const result_row *to);
+
+#endif
