@@ -261,7 +261,7 @@ CODE := $(shell find $(wildcard kernels harness reference tests examples benchma
 NEEDS_TOOLKIT := kernels/device/% kernels/solvers/cusparse.cu examples/solve_batch.c
 TIDY := $(addprefix tidy/,$(filter-out $(if $(NVCC),,$(NEEDS_TOOLKIT)),$(filter %.c %.cu %.cpp,$(CODE))))
 tidy_flags = $(if $(filter %.c,$1),$(HOST_FLAGS) $(CUDA_INCLUDE),$(if $(filter $(NEEDS_TOOLKIT),$1), \
-               -x c++ -std=c++17 $(INCLUDES) $(CUDA_INCLUDE) -include device_launch_parameters.h,$(EMULATED_FLAGS)))
+               -x c++ -std=c++17 $(INCLUDES) $(CUDA_INCLUDE) -D__CUDA_ARCH_LIST__=900 -include device_launch_parameters.h,$(EMULATED_FLAGS)))
 tidy/%: FORCE $(BUILD)/commit.h | packages
 	@clang-tidy --quiet $* -- $(filter-out -fopenmp,$(call tidy_flags,$*)) -Wno-unknown-pragmas 2>/dev/null
 lint: $(TIDY)

@@ -17,6 +17,7 @@ typedef struct {
     char driver[96];        /* empty if NVML is absent */
     int cuda_runtime;       /* 13000 is CUDA 13.0 */
     int compute_capability; /* 90 is sm_90 */
+    char architecture[16];  /* what the kernels were compiled for, such as "sm_80" */
     int multiprocessors;
     size_t memory_bytes, l2_bytes;
     struct CUstream_st *stream;

@@ -24,6 +24,16 @@ const char *describe_error(cudaError_t error, const char *call, const char *file
 
 namespace {
 
+// Of several, as -arch=all gives, the card runs the newest that is no newer than itself.
+int compiled_architecture() {
+    constexpr int ascending[] = {__CUDA_ARCH_LIST__};
+    int chosen = ascending[0] / 10;
+    for (const int listed : ascending)
+        if (listed / 10 <= card.compute_capability)
+            chosen = listed / 10;
+    return chosen;
+}
+
 const char *open(device_card *opened) {
     int count = 0;
     if (cudaError_t error = cudaGetDeviceCount(&count))
@@ -40,6 +50,8 @@ const char *open(device_card *opened) {
         TRY_CUDA(cudaStreamCreate(&card.stream));
         (void)snprintf(card.name, sizeof card.name, "%s", properties.name);
         card.compute_capability = 10 * properties.major + properties.minor;
+        (void)snprintf(card.architecture, sizeof card.architecture, "sm_%d",
+                       compiled_architecture());
         card.multiprocessors = properties.multiProcessorCount;
         card.memory_bytes = properties.totalGlobalMem;
         card.l2_bytes = size_t(properties.l2CacheSize);
