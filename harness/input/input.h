@@ -14,7 +14,8 @@ typedef struct {
     bool precision_given; /* if not, a binary file keeps its own */
     bool periodic;
     bool keep_unrounded;
-    uint64_t seed; /* for a right-hand side that the file lacks */
+    uint64_t seed;    /* for a right-hand side that the file lacks */
+    bool rhs_is_zero; /* in place of that random one, and with no notice */
 } input_request;
 
 /* One problem for each size of system in the file, smallest first. */

@@ -23,11 +23,12 @@ static int array_at(int64_t row, int64_t column, int64_t n) {
     return OFF_THE_BAND;
 }
 
-static bool check_sizes(const market *m) {
+static bool check_sizes(const market *m, const input_request *request) {
+    bool may_be_rhs = m->columns == 1 && !request->rhs_is_zero;
     if (m->rows != m->columns)
         return source_fail(m->source, m->size_line,
                            "the matrix is %" PRId64 " x %" PRId64 ", not square%s", m->rows,
-                           m->columns, m->columns == 1 ? "; a right-hand side goes to --rhs" : "");
+                           m->columns, may_be_rhs ? "; a right-hand side goes to --rhs" : "");
     if (m->rows > 2 * m->entries + MOST_EMPTY_ROWS)
         return source_fail(m->source, m->size_line,
                            "the header claims %" PRId64 " rows for only %" PRId64 " entries",
@@ -103,7 +104,7 @@ bool matrix_read(input_systems *systems, source *s, const input_request *request
     market m;
     band b = {0};
     rhs sides = {0};
-    bool ok = market_open(&m, s) && check_sizes(&m) && gather(&b, &m, request) &&
+    bool ok = market_open(&m, s) && check_sizes(&m, request) && gather(&b, &m, request) &&
               rhs_read(&sides, systems, s, m.rows, request) &&
               fill(systems, &b, &sides, &m, request);
     free(sides.values);

@@ -170,6 +170,8 @@ static bool read_text(rhs *r, source *s, int64_t n, const input_request *request
 bool rhs_read(rhs *r, input_systems *systems, source *matrix, int64_t n,
               const input_request *request) {
     *r = (rhs){0};
+    if (!request->rhs_path && request->rhs_is_zero)
+        return reserve(r, matrix, n);
     if (!request->rhs_path) {
         systems_add_notice(
             systems, matrix->path,
