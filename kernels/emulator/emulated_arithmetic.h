@@ -3,6 +3,8 @@
 #ifndef KERNELS_EMULATOR_EMULATED_ARITHMETIC_H
 #define KERNELS_EMULATOR_EMULATED_ARITHMETIC_H
 
+#include "reciprocal_division.h"
+
 #include <math.h>
 #include <stdint.h>
 #include <string.h>
@@ -14,33 +16,6 @@ constexpr bool flushes_subnormals = true;
 #else
 constexpr bool flushes_subnormals = false;
 #endif
-
-template <typename To, typename From>
-To same_bits(From from) {
-    static_assert(sizeof(To) == sizeof(From));
-    To to;
-    memcpy(&to, &from, sizeof to);
-    return to;
-}
-
-// Keeps the compiler from fusing the operation that made `value` with the next.
-template <typename T>
-T rounded(T value) {
-    asm("" : "+m"(value));
-    return value;
-}
-
-// div.full: the dividend times a rounded reciprocal, with both scaled into range first.
-inline float divide_full(float dividend, float divisor) {
-    float scale = fabsf(divisor) > 0x1p126f ? 0.25f : fabsf(divisor) < 0x1p-126f ? 0x1p24f : 1.0f;
-    return rounded(dividend * scale * (1.0f / (divisor * scale)));
-}
-
-// div.approx: the same, but the reciprocal of a divisor beyond 2^126 is zero.
-inline float divide_approx(float dividend, float divisor) {
-    return fabsf(divisor) > 0x1p126f ? dividend * copysignf(0.0f, divisor)
-                                     : divide_full(dividend, divisor);
-}
 
 static inline float divide(float dividend, float divisor) {
 #if defined(MODEL_DIV_APPROX)
