@@ -71,7 +71,7 @@ static bool misses(const results *r, const result_row *row) {
 
 /* By how much else in a build each one changes. Any other flag set comes after them. */
 static const char *const ranked[MOST_INVASIVE] = {"precise",   "nofma", "fdividef",
-                                                     "noprecdiv", "ftz",   "fastmath"};
+                                                  "noprecdiv", "ftz",   "fastmath"};
 
 size_t verdict_invasiveness(const row_group *g, const result_row *row) {
     size_t rank = 0;
