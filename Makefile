@@ -1,18 +1,5 @@
 # `make help` lists the targets and settings.
 
-BUILD ?= build
-PREFIX ?= /usr/local
-NVCC ?= $(firstword $(shell command -v nvcc) $(wildcard /usr/local/cuda/bin/nvcc))
-CARD_ARCH := $(shell nvidia-smi --query-gpu=compute_cap --format=csv,noheader 2>/dev/null \
-               | sed -n '1s/^\([0-9]*\)\.\([0-9]\)$$/sm_\1\2/p')
-ARCH ?= $(or $(CARD_ARCH),sm_90)
-# A run rewrites results and pictures, which does not make the code dirty.
-GIT_COMMIT := $(shell git rev-parse --short HEAD 2>/dev/null)
-DIRTY = $(shell git diff --quiet HEAD -- . ':!results' ':!plots/*.png' ':!plots/*.svg' || echo -dirty)
-COMMIT ?= $(or $(file < COMMIT),$(if $(GIT_COMMIT),$(GIT_COMMIT)$(DIRTY),unknown))
-VERSION := $(shell sed -n 's/.*define PCR_VERSION "\(.*\)"/\1/p' kernels/libpcr/pcr.h)
-CFLAGS ?= -O2 -g
-
 ifeq ($(MAKELEVEL),0)
 MAKEFLAGS += -j$(shell nproc)
 endif
@@ -22,10 +9,46 @@ MAKEFLAGS += --no-print-directory --no-builtin-rules
 .SECONDEXPANSION:
 .DEFAULT_GOAL := all
 
+# ---- Helpers -------------------------------------------------------------------------------------
+
+comma := ,
+hash := \#
+quote = '$(subst ','\'',$1)'
+Q := $(if $(V),,@)
+# $(call asked,PATTERNS) is not empty if one of them matches a goal of this run.
+asked = $(filter $1,$(or $(MAKECMDGOALS),all))
+# $(call remember,TEXT) rewrites the target only when TEXT changes, so that what depends on it rebuilds.
+remember = @mkdir -p $(@D); text=$(call quote,$1); [ "$$text" = "$$(cat $@ 2>/dev/null)" ] || printf '%s\n' "$$text" > $@
+# $(call part,NAME) starts a recipe. The first recipe of each part prints that part's line.
+part = $(Q)mkdir -p $(@D); $(if $(announced.$1),,$(eval announced.$1 := yes)echo '$(line.$1)' >&2;)
+line.host = Compiling the program$(if $(SANITIZE), with sanitizers)
+line.cpu = Compiling the kernels for the CPU emulator$(if $(SANITIZE), with sanitizers)
+line.gpu = Compiling the kernels for $(ARCH), which takes a minute or two the first time
+line.cubin = Compiling the kernels for the other cards
+
+# ---- Settings ------------------------------------------------------------------------------------
+
+BUILD ?= build
+PREFIX ?= /usr/local
+CFLAGS ?= -O2 -g
+NVCC ?= $(firstword $(shell command -v nvcc) $(wildcard /usr/local/cuda/bin/nvcc))
+
+# $(shell) does not see what is set on make's command line, so these are handed on.
+CARD_SETTINGS := $(foreach name,CUDA_VISIBLE_DEVICES CUDA_DEVICE_ORDER CC, \
+                   $(if $(filter command,$(origin $(name))),$(name)=$(call quote,$($(name)))))
+CARD_ARCH := $(if $(NVCC),$(shell $(CARD_SETTINGS) scripts/card.sh))
+ARCH ?= $(or $(CARD_ARCH),sm_90)
+
+VERSION := $(shell sed -n 's/.*define PCR_VERSION "\(.*\)"/\1/p' kernels/libpcr/pcr.h)
+GIT_COMMIT := $(shell git rev-parse --short HEAD 2>/dev/null)
+# A run rewrites results and pictures, which does not make the code dirty.
+DIRTY = $(shell git diff --quiet HEAD -- . ':!results' ':!plots/*.png' ':!plots/*.svg' || echo -dirty)
+COMMIT ?= $(or $(file < COMMIT),$(if $(GIT_COMMIT),$(GIT_COMMIT)$(DIRTY),unknown))
+
 # ---- Flags ---------------------------------------------------------------------------------------
 
 WARNINGS := -Wall -Wextra -Wconversion $(if $(WERROR),-Werror)
-SANITIZERS := $(if $(SANITIZE),-O1 -fsanitize=address$(shell echo ,)undefined -fno-sanitize-recover=all)
+SANITIZERS := $(if $(SANITIZE),-O1 -fsanitize=address$(comma)undefined -fno-sanitize-recover=all)
 ifdef DEPS
 TRIPLET := $(shell $(CC) -print-multiarch)
 DEPS_LIBRARIES := $(abspath $(addprefix $(DEPS)/,lib lib64 usr/lib usr/lib/$(TRIPLET)))
@@ -36,59 +59,74 @@ INCLUDES := -I. -I$(BUILD) $(addprefix -Ikernels/,. libpcr trace format) $(DEPS_
 
 # Error-free sums need every operation rounded as written.
 HOST_FLAGS := -std=c11 -D_GNU_SOURCE -fopenmp -ffp-contract=off $(INCLUDES) $(WARNINGS)
-HOST_LIBRARIES := -lmpfr -lgmp -lgsl -lgslcblas -ljansson -lcsv -ldl -lm
+PLUGIN_FLAGS := -std=c11 -D_GNU_SOURCE -I. $(WARNINGS) -O2 -fPIC -shared
+HOST_LIBRARIES := -lmpfr -lgmp -lgsl -lgslcblas -ljansson -lcsv -lzip -ldl -lm
 # An old-style rpath also serves the libraries' own dependencies, which a bundle needs.
 HOST_LINK := -fopenmp $(SANITIZERS) -Xlinker --disable-new-dtags -Xlinker '-rpath=$$ORIGIN/lib' \
              $(DEPS_LINK) $(LDFLAGS)
 
 CUDA_HOME := $(if $(NVCC),$(abspath $(dir $(realpath $(shell command -v $(NVCC))))..))
-# Toolkits are laid out in several ways, so nvcc is asked where its own lies: in recipes only, since
-# it cannot answer before g++ is installed.
+# Toolkits are laid out in several ways, so nvcc is asked where its own lies.
 NVCC_PATHS = $(if $(NVCC),$(shell $(NVCC) --dryrun -E -x cu /dev/null 2>&1 | grep -E '^.. (INCLUDES|LIBRARIES)=' | tr '="' '  '))
 nvcc_folders = $(abspath $(patsubst $1%,%,$(filter-out %/stubs,$(filter $1%,$(NVCC_PATHS)))))
 CUDA_INCLUDE = $(addprefix -isystem ,$(call nvcc_folders,-I))
 CUDA_LIBRARIES = $(call nvcc_folders,-L)
-CUDA_RUNTIME = $(foreach folder,$(CUDA_LIBRARIES),-L$(folder) -Wl,-rpath,$(folder)) -lcudart
-GPU_FLAGS := -std=c++17 -O3 -arch=$(ARCH) $(INCLUDES) -Xcompiler -fPIC,-fvisibility=hidden \
+search = $(foreach folder,$1,-L$(folder) -Wl,-rpath,$(folder))
+CUDA_RUNTIME = $(call search,$(CUDA_LIBRARIES)) -lcudart
+CUPTI := $(wildcard $(CUDA_HOME)/extras/CUPTI)
+CUPTI_INCLUDE = $(CUDA_INCLUDE) $(addprefix -isystem ,$(CUPTI:=/include))
+HAS_CUPTI := $(wildcard $(addsuffix /cupti.h,$(call nvcc_folders,-I) $(CUDA_HOME:=/include) $(CUPTI:=/include)))
+GPU_FLAGS := -std=c++17 $(INCLUDES) -Xcompiler -fPIC,-fvisibility=hidden \
              $(addprefix -Xcompiler ,$(WARNINGS)) $(if $(WERROR),-Werror all-warnings)
 GPU_LINK = -arch=$(ARCH) -cudart shared $(addprefix -Xlinker -rpath=,$(CUDA_LIBRARIES)) -Xlinker --as-needed
 
 # The emulator's cuda_runtime.h stands in for CUDA's. Like nvcc, the build fuses multiply-adds.
-HOST_FMA := $(shell $(CC) -march=native -dM -E -x c /dev/null 2>/dev/null | grep -q __FMA__ && echo -mfma)
+HOST_FMA := $(shell grep -qsw fma /proc/cpuinfo && echo -mfma)
 EMULATED_FLAGS := -x c++ -std=c++17 -O2 -fopenmp -fPIC -fvisibility=hidden -fno-strict-aliasing \
                   -ffp-contract=fast $(HOST_FMA) -Ikernels/emulator -include cuda_runtime.h \
                   $(INCLUDES) $(WARNINGS) -Wno-unknown-pragmas
 
-# $(call remember,FILE,TEXT) rewrites FILE only when TEXT changes, so that what depends on it rebuilds.
-quote = '$(subst ','\'',$1)'
-remember = mkdir -p $(dir $1); printf '%s\n' $(call quote,$2) | cmp -s - $1 || printf '%s\n' $(call quote,$2) > $1
-# Prints a short line, or with V=1 the command.
-show = @mkdir -p $(@D); $(if $(V),set -x;,printf '  %-5s %s\n' $1 $(call quote,$@) >&2;)
-
 $(BUILD)/host.flags: FORCE | packages
-	@$(call remember,$@,$(CC) $(CXX) $(HOST_FLAGS) $(CFLAGS) $(HOST_LINK) $(EMULATED_FLAGS))
+	$(call remember,$(CC) $(CXX) $(HOST_FLAGS) $(CFLAGS) $(HOST_LINK) $(EMULATED_FLAGS))
 $(BUILD)/gpu.flags: FORCE | packages
-	@$(call remember,$@,$(NVCC) $(GPU_FLAGS))
+	$(call remember,$(NVCC) $(ARCH) $(GPU_FLAGS))
 $(BUILD)/commit.h: FORCE
-	@$(call remember,$@,$(subst HASH,$(shell printf '\043'),HASHdefine) PCRBENCH_COMMIT "$(COMMIT)")
+	$(call remember,$(hash)define PCRBENCH_COMMIT "$(COMMIT)")
 
-PACKAGE_GROUPS := build $(if $(filter test% lint fuzz sweep sanitize examples benchmarks,$(MAKECMDGOALS)),test) \
-                  $(if $(filter bench advise shapes workloads sweep test%,$(MAKECMDGOALS)),plot) \
-                  $(if $(filter lint fuzz,$(MAKECMDGOALS)),lint)
+PACKAGE_GROUPS := build $(if $(call asked,test% %-tests sanitize% lint tidy/% fuzz sweep examples benchmarks),test) \
+                  $(if $(call asked,bench advise shapes workloads sweep test%),plot) \
+                  $(if $(call asked,lint tidy/% format),lint) $(call asked,fuzz)
 packages:
-	@$(if $(SANITIZE)$(DEPS),:,scripts/packages.sh install $(PACKAGE_GROUPS))
+	$(if $(SANITIZE)$(DEPS),@:,$(Q)scripts/packages.sh install $(PACKAGE_GROUPS))
+
+# ---- Commands ------------------------------------------------------------------------------------
+# OWN_FLAGS holds what one object needs beyond the rest.
+
+compile_host = $(call part,host) $(CC) $(HOST_FLAGS) $(CFLAGS) $(SANITIZERS) $(OWN_FLAGS) -MMD -MP -c $< -o $@
+compile_cpu = $(call part,cpu) $(CXX) $(EMULATED_FLAGS) $(SANITIZERS) $(OWN_FLAGS) -MMD -MP -c $< -o $@
+# The PTX that nvcc makes on the way is left beside the object, for the tests to read.
+define compile_gpu
+$(call part,gpu) rm -rf $@.steps && mkdir $@.steps
+$(Q)$(NVCC) -arch=$(ARCH) $(GPU_FLAGS) $(HOST_SIDE) $(OWN_FLAGS) --keep --keep-dir $@.steps -MMD -MP -c $< -o $@
+$(Q)cat $@.steps/*.ptx > $(basename $(basename $@)).ptx && rm -r $@.steps
+endef
+HOST_SIDE := -O3
+archive = $(Q)rm -f $@ && $(AR) qcs $@ $^
 
 # ---- The harness ---------------------------------------------------------------------------------
 
-HOST_SOURCES := $(filter-out harness/cli/main.c,$(shell find harness reference -name '*.c' | sort))
+HOST_SOURCES := $(filter-out harness/cli/main.c harness/preload/%,$(shell find harness reference -name '*.c' | sort))
 PLOT_SCRIPTS := $(addprefix $(BUILD)/,$(wildcard plots/*.gp))
 
 $(BUILD)/host/%.o: %.c $(BUILD)/host.flags | $(BUILD)/commit.h
-	$(call show,cc) $(CC) $(HOST_FLAGS) $(CFLAGS) $(SANITIZERS) -MMD -MP -c $< -o $@
+	$(compile_host)
 $(BUILD)/harness.a: $(HOST_SOURCES:%.c=$(BUILD)/host/%.o)
-	$(call show,ar) rm -f $@ && $(AR) qcs $@ $^
+	$(archive)
 $(BUILD)/pcrbench: $(BUILD)/host/harness/cli/main.o $(BUILD)/harness.a
-	$(call show,link) $(CC) $^ $(HOST_LINK) $(HOST_LIBRARIES) -o $@
+	$(Q)$(CC) $^ $(HOST_LINK) $(HOST_LIBRARIES) -o $@
+# It is loaded into users' compilers, so it never has sanitizers.
+$(BUILD)/preload.so: $(wildcard harness/preload/*.[ch]) $(BUILD)/host.flags
+	$(call part,host) $(CC) $(PLUGIN_FLAGS) -U_FORTIFY_SOURCE $(filter %.c,$^) -ldl -o $@
 $(BUILD)/plots/%.gp: plots/%.gp
 	@mkdir -p $(@D) && cp $< $@
 HEADER_SOURCES := kernels/pcrbench_solver.h kernels/libpcr/pcr.h \
@@ -100,78 +138,96 @@ $(PUBLIC_HEADERS): $$(filter %/$$(@F),$(HEADER_SOURCES))
 # ---- Kernels: gpu/ holds what nvcc builds, cpu/ the same sources over the emulator ---------------
 
 $(BUILD)/gpu/%.o: %.cu $(BUILD)/gpu.flags | $(BUILD)/commit.h
-	$(call show,nvcc) $(NVCC) $(GPU_FLAGS) -MMD -MP -c $< -o $@
+	$(compile_gpu)
 $(BUILD)/cpu/%.o: %.cu $(BUILD)/host.flags
-	$(call show,c++) $(CXX) $(EMULATED_FLAGS) $(SANITIZERS) -MMD -MP -c $< -o $@
+	$(compile_cpu)
 $(BUILD)/cpu/%.o: %.cpp $(BUILD)/host.flags
-	$(call show,c++) $(CXX) $(EMULATED_FLAGS) $(SANITIZERS) -MMD -MP -c $< -o $@
+	$(compile_cpu)
 
-LIBPCR_SOURCES := $(wildcard kernels/libpcr/*.cu)
-EMULATOR := $(patsubst %.cpp,$(BUILD)/cpu/%.o,$(wildcard kernels/emulator/*.cpp))
-$(BUILD)/libpcr.a: $(LIBPCR_SOURCES:%.cu=$(BUILD)/gpu/%.o)
-	$(call show,ar) rm -f $@ && $(AR) qcs $@ $^
-$(BUILD)/libpcr.so: $(LIBPCR_SOURCES:%.cu=$(BUILD)/gpu/%.o)
-	$(call show,link) $(NVCC) -shared $(GPU_LINK) -Xlinker -soname=libpcr.so.0 $^ -o $@ \
-	    && ln -sf libpcr.so $@.0
-$(BUILD)/cpu/emulated.a: $(LIBPCR_SOURCES:%.cu=$(BUILD)/cpu/%.o) $(EMULATOR)
-	$(call show,ar) rm -f $@ && $(AR) qcs $@ $^
-$(BUILD)/gpu/device.so: $(patsubst %.cu,$(BUILD)/gpu/%.o,$(wildcard kernels/device/*.cu kernels/format/*.cu))
-	$(call show,link) $(NVCC) -shared $(GPU_LINK) $^ -ldl -o $@
+# $(call objects,gpu or cpu,PATTERNS)
+objects = $(patsubst %,$(BUILD)/$1/%.o,$(basename $(wildcard $2)))
+$(BUILD)/libpcr.a: $(call objects,gpu,kernels/libpcr/*.cu)
+	$(archive)
+$(BUILD)/libpcr.so: $(call objects,gpu,kernels/libpcr/*.cu)
+	$(Q)$(NVCC) -shared $(GPU_LINK) -Xlinker -soname=libpcr.so.0 $^ -o $@ && ln -sf libpcr.so $@.0
+$(BUILD)/gpu/traced.a: $(call objects,gpu,kernels/solvers/traced_rows.cu)
+	$(archive)
+$(BUILD)/cpu/emulated.a: $(call objects,cpu,kernels/libpcr/*.cu kernels/solvers/traced_rows.cu kernels/emulator/*.cpp)
+	$(archive)
 
-# Sets VARIANTS and EMULATED_VARIANTS, and NAME.source, NAME.flags and NAME.model for each.
+$(BUILD)/gpu/device.so: $(call objects,gpu,kernels/device/*.cu kernels/format/*.cu)
+	$(Q)$(NVCC) -shared $(GPU_LINK) $^ -ldl -o $@
+$(BUILD)/gpu/kernels/functions/fast.o: OWN_FLAGS := -use_fast_math
+$(BUILD)/gpu/functions.so: $(call objects,gpu,kernels/functions/*.cu)
+	$(Q)$(NVCC) -shared $(GPU_LINK) $^ -o $@
+$(BUILD)/gpu/timer.so: $(wildcard kernels/timer/*.[ch]) $(BUILD)/host.flags $(BUILD)/gpu.flags
+	$(call part,gpu) $(CC) $(PLUGIN_FLAGS) $(CUPTI_INCLUDE) $(filter %.c,$^) \
+	    $(call search,$(CUDA_LIBRARIES) $(CUPTI:=/lib64)) -lcupti -lstdc++ -lpthread -o $@
+
+# ---- Variants: each kernel of kernels/variants.def under each of its flag sets -------------------
+
+# variants.mk sets VARIANTS and EMULATED_VARIANTS, and NAME.source, NAME.flags and NAME.model for each.
+# make writes it even in a dry run, which must install nothing, and so may have to do without it.
+DRY_RUN := $(findstring n,$(filter-out --%,$(firstword -$(MAKEFLAGS))))
 $(BUILD)/variants.mk: scripts/variant_rules.c kernels/variants.def harness/base/failure.c \
-                      $(wildcard harness/build/variant.[ch] harness/build/flag_set.[ch]) | packages
-	$(call show,table) $(CC) -I. $(filter %.c,$^) -o $(@D)/variant_rules && $(@D)/variant_rules > $@
--include $(if $(filter-out clean help deps dist format uninstall,$(or $(MAKECMDGOALS),all)),$(BUILD)/variants.mk)
+                      $(wildcard harness/build/variant.[ch] harness/build/flag_set.[ch]) | $(if $(DRY_RUN),,packages)
+	$(Q)mkdir -p $(@D) && $(CC) -I. $(filter %.c,$^) -o $(@D)/variant_rules && $(@D)/variant_rules > $@
+NEEDS_VARIANTS := $(filter-out clean help deps dist uninstall format lint tidy/% fuzz,$(call asked,%))
+ifdef DRY_RUN
+-include $(if $(NEEDS_VARIANTS),$(BUILD)/variants.mk)
+else
+include $(if $(NEEDS_VARIANTS),$(BUILD)/variants.mk)
+endif
 
 $(BUILD)/variants/%.flags: FORCE
-	@$(call remember,$@,$($*.source) $($*.flags) $($*.model))
+	$(call remember,$($*.source) $($*.flags) $($*.model))
+$(BUILD)/variants/%.gpu.o: OWN_FLAGS = $($*.flags)
 $(BUILD)/variants/%.gpu.o: $$($$*.source) $(BUILD)/variants/%.flags $(BUILD)/gpu.flags
-	$(call show,nvcc) $(NVCC) $(GPU_FLAGS) $($*.flags) -MMD -MP -c $< -o $@
-$(BUILD)/variants/%.ptx: $$($$*.source) $(BUILD)/variants/%.gpu.o
-	$(call show,nvcc) $(NVCC) $(GPU_FLAGS) $($*.flags) -ptx $< -o $@
+	$(compile_gpu)
+$(BUILD)/variants/%.cpu.o: OWN_FLAGS = $($*.model)
 $(BUILD)/variants/%.cpu.o: $$($$*.source) $(BUILD)/variants/%.flags $(BUILD)/host.flags
-	$(call show,c++) $(CXX) $(EMULATED_FLAGS) $(SANITIZERS) $($*.model) \
-	    -MMD -MP -c $< -o $@
+	$(compile_cpu)
+
 GPU_VARIANTS := $(VARIANTS:%=$(BUILD)/gpu/%.so)
 CPU_VARIANTS := $(EMULATED_VARIANTS:%=$(BUILD)/cpu/%.so)
-$(GPU_VARIANTS): $(BUILD)/gpu/%.so: $(BUILD)/variants/%.gpu.o $(BUILD)/libpcr.a
-	$(call show,link) $(NVCC) -shared $(GPU_LINK) -Xlinker -Bsymbolic $^ -lcusparse -o $@
+$(GPU_VARIANTS): $(BUILD)/gpu/%.so: $(BUILD)/variants/%.gpu.o $(BUILD)/libpcr.a $(BUILD)/gpu/traced.a
+	$(Q)$(NVCC) -shared $(GPU_LINK) -Xlinker -Bsymbolic $^ -lcusparse -o $@
 $(CPU_VARIANTS): $(BUILD)/cpu/%.so: $(BUILD)/variants/%.cpu.o $(BUILD)/cpu/emulated.a
-	$(call show,link) $(CXX) -shared -fopenmp $(SANITIZERS) -Xlinker -Bsymbolic $^ -o $@
+	$(Q)$(CXX) -shared -fopenmp $(SANITIZERS) -Xlinker -Bsymbolic $^ -o $@
 
-GPU_PARTS := $(if $(NVCC),$(BUILD)/gpu/device.so $(GPU_VARIANTS))
-CPU_PARTS := $(BUILD)/pcrbench $(PLOT_SCRIPTS) $(PUBLIC_HEADERS) $(CPU_VARIANTS)
+GPU_MODULES := device $(if $(wildcard kernels/functions),functions) $(if $(and $(HAS_CUPTI),$(wildcard kernels/timer)),timer)
+GPU_PARTS := $(if $(NVCC),$(GPU_MODULES:%=$(BUILD)/gpu/%.so) $(GPU_VARIANTS))
+CPU_PARTS := $(CPU_VARIANTS) $(BUILD)/pcrbench $(if $(wildcard harness/preload),$(BUILD)/preload.so) $(PLOT_SCRIPTS) $(PUBLIC_HEADERS)
 LIBRARIES := $(if $(NVCC),$(BUILD)/libpcr.a $(BUILD)/libpcr.so)
 all: $(LIBRARIES) $(GPU_PARTS) $(CPU_PARTS)
 
 # ---- Running -------------------------------------------------------------------------------------
 
-ON_CARD := $(and $(CARD_ARCH),$(NVCC))
 RUNNABLE := $(GPU_PARTS) $(CPU_PARTS)
 TOL ?= 1e-5
 option = $(if $(value $2),$1 $(call quote,$(value $2)))
 USER_OPTIONS = $(call option,--kernel,KERNEL) $(call option,--input,INPUT) $(ARGS)
 NAMES_PROBLEM = $(value INPUT)$(filter --family% --input%,$(ARGS))
 # Only the built-in suites on a card redraw plots/; other runs keep their plots with their results.
-PLOTS = $(if $(ON_CARD),$(if $(strip $(USER_OPTIONS)),,--plots plots))
+PLOTS = $(if $(CARD_ARCH),$(if $(strip $(USER_OPTIONS)),,--plots plots))
 
 bench: $(RUNNABLE)
 	@$(if $(NVCC),:,echo 'nvcc was not found, so no kernel was built for a GPU; NVCC=path names it.' >&2)
-	$(BUILD)/pcrbench bench $(if $(NAMES_PROBLEM),$(if $(ON_CARD),,--device cpu),--suite standard) \
+	$(Q)$(BUILD)/pcrbench bench $(if $(NAMES_PROBLEM),$(if $(CARD_ARCH),,--device cpu),--suite standard) \
 	    $(call option,--tol,TOL) $(PLOTS) $(USER_OPTIONS)
 advise: $(RUNNABLE)
-	$(BUILD)/pcrbench advise $(if $(NAMES_PROBLEM),,--family dominant --n 512 --batch 3000) \
+	$(Q)$(BUILD)/pcrbench advise $(if $(NAMES_PROBLEM),,--family dominant --n 512 --batch 3000) \
 	    $(call option,--tol,TOL) $(USER_OPTIONS)
 shapes workloads: $(RUNNABLE)
-	$(BUILD)/pcrbench bench --suite $@ $(PLOTS) $(ARGS)
+	$(Q)$(BUILD)/pcrbench bench --suite $@ $(PLOTS) $(ARGS)
 sweep: $(RUNNABLE) $(BUILD)/benchmarks/sweep.gpu
-	PCRBENCH_HOME=$(BUILD) $(BUILD)/benchmarks/sweep.gpu plots
+	$(Q)PCRBENCH_HOME=$(BUILD) $(BUILD)/benchmarks/sweep.gpu plots
 
 # ---- Tests ---------------------------------------------------------------------------------------
 # C tests and emulated CUDA tests run in a second tree, built with ASan and UBSan. Tests under
 # tests/gpu, and the CUDA tests as nvcc builds them, run in the first.
 
+SANITIZED_TREE := BUILD=$(BUILD)/sanitized SANITIZE=1 NVCC=
 TEST_SUPPORT := $(patsubst %.c,$(BUILD)/host/%.o,$(wildcard tests/support/*.c)) $(BUILD)/harness.a
 C_TESTS := $(patsubst %.c,%,$(wildcard tests/*/test_*.c))
 CUDA_TESTS := $(patsubst %.cu,%,$(wildcard tests/*/test_*.cu))
@@ -181,25 +237,32 @@ PLAIN_TESTS := $(filter tests/gpu/%,$(C_TESTS)) $(if $(NVCC),$(CUDA_TESTS:%=%.gp
 C_BENCHMARKS := $(patsubst %.c,%,$(wildcard benchmarks/*.c))
 
 $(addprefix $(BUILD)/,$(C_TESTS) $(C_BENCHMARKS)): $(BUILD)/%: $(BUILD)/host/%.o $(TEST_SUPPORT)
-	$(call show,link) $(CC) $^ $(HOST_LINK) -lcmocka $(HOST_LIBRARIES) -o $@
+	$(Q)mkdir -p $(@D) && $(CC) $^ $(HOST_LINK) -lcmocka $(HOST_LIBRARIES) -o $@
 $(BUILD)/%.cpu: $(BUILD)/cpu/%.o $(BUILD)/cpu/emulated.a $(TEST_SUPPORT)
-	$(call show,link) $(CXX) $^ $(HOST_LINK) -lcmocka $(HOST_LIBRARIES) -o $@
+	$(Q)mkdir -p $(@D) && $(CXX) $^ $(HOST_LINK) -lcmocka $(HOST_LIBRARIES) -o $@
 $(BUILD)/%.gpu: $(BUILD)/gpu/%.o $(BUILD)/libpcr.a $(TEST_SUPPORT)
-	$(call show,link) $(CXX) $^ $(HOST_LINK) $(CUDA_RUNTIME) -lcmocka $(HOST_LIBRARIES) -o $@
+	$(Q)mkdir -p $(@D) && $(CXX) $^ $(HOST_LINK) $(CUDA_RUNTIME) -lcmocka $(HOST_LIBRARIES) -o $@
 
-$(BUILD)/gpu/%.ptx: %.cu $(BUILD)/gpu/%.o
-	$(call show,nvcc) $(NVCC) $(GPU_FLAGS) -ptx $< -o $@
-PTX := $(VARIANTS:%=$(BUILD)/variants/%.ptx) $(BUILD)/gpu/kernels/libpcr/hybrid.ptx \
-       $(BUILD)/gpu/kernels/libpcr/accurate.ptx
+# The device code of a test is optimised as always. Its host code runs once, so compiling costs more.
+$(BUILD)/gpu/tests/%.o: HOST_SIDE := -O0
+
 BENCHMARKS := $(C_BENCHMARKS) $(if $(NVCC),$(patsubst %.cu,%.gpu,$(wildcard benchmarks/*.cu)))
 benchmarks: $(BENCHMARKS:%=$(BUILD)/%)
 
 sanitized-tests: $(CPU_PARTS) $(SANITIZED_TESTS:%=$(BUILD)/%)
+plain-tests: all $(PLAIN_TESTS:%=$(BUILD)/%) $(if $(NVCC),examples)
 sanitized: | packages
-	@$(MAKE) BUILD=$(BUILD)/sanitized SANITIZE=1 NVCC= sanitized-tests
-plain-tests: all $(PLAIN_TESTS:%=$(BUILD)/%) $(if $(NVCC),$(PTX) examples)
-test: plain-tests sanitized
-	@scripts/run-tests.sh $(SANITIZED_TESTS:%=$(BUILD)/sanitized/%) $(PLAIN_TESTS:%=$(BUILD)/%)
+	@$(MAKE) $(SANITIZED_TREE) sanitized-tests
+
+# The sanitized tests run side by side, each into a log. The rest may need the whole card, or a quiet
+# machine, so they run one by one at the end.
+$(BUILD)/tests/%.log: $(BUILD)/tests/% $(CPU_PARTS) FORCE
+	$(Q)scripts/run-tests.sh --log $<
+SANITIZED_LOGS := $(SANITIZED_TESTS:%=$(BUILD)/sanitized/%.log)
+sanitized-logs: | packages
+	@$(MAKE) $(SANITIZED_TREE) $(SANITIZED_LOGS)
+test: sanitized-logs plain-tests
+	$(Q)scripts/run-tests.sh $(SANITIZED_LOGS) $(PLAIN_TESTS:%=$(BUILD)/%)
 
 # The tests that launch every kernel in their own process, at sizes that the tools can follow.
 WATCHED_TESTS := tests/gpu/test_variants $(addsuffix .gpu,$(filter tests/library/% %/test_records %/test_lines,$(CUDA_TESTS)))
@@ -211,16 +274,25 @@ watch/%: plain-tests
 sanitize: $(foreach tool,memcheck racecheck,$(WATCHED_TESTS:%=watch/$(tool)/%))
 
 test-install: | packages
-	tests/packaging/check.sh
+	$(Q)tests/packaging/check.sh $(BUILD)
 
 FUZZ_SECONDS ?= 600
 fuzz: | packages
 	tests/fuzz/run.sh $(FUZZ_SECONDS) $(BUILD)
 
+# ---- Other cards ---------------------------------------------------------------------------------
+# Only device code differs between cards. It is compiled for each, with little optimisation, into
+# cubin/NAME.sm_NN, where NAME is a variant or a source.
+
 ARCHITECTURES := sm_75 sm_80 sm_86 sm_89 sm_90 sm_100 sm_120
-architectures: $(if $(NVCC),$(ARCHITECTURES:%=architecture/%))
-architecture/%: FORCE | packages
-	@$(MAKE) BUILD=$(BUILD)/$* ARCH=$* $(addprefix $(BUILD)/$*/gpu/,device.so pcr-precise.so pcr5n-fastmath.so thomas.so cusparse.so)
+DEVICE_CODE := $(basename $(wildcard $(patsubst %,kernels/%/*.cu,libpcr device format functions))) \
+               pcr-precise pcr5n-fastmath thomas cusparse
+QUICKLY = $(shell $(NVCC) --help | grep -q -e --Ofast-compile && echo --Ofast-compile max)
+$(BUILD)/cubin/%: $$(or $$($$(basename $$*).source),$$(basename $$*).cu) $(BUILD)/gpu.flags | $(BUILD)/commit.h
+	$(call part,cubin) $(NVCC) -arch=$(subst .,,$(suffix $*)) $(GPU_FLAGS) $($(basename $*).flags) $(QUICKLY) \
+	    -MMD -MP -MF $@.d -cubin $< -o $@
+architecture/%: $$(addprefix $(BUILD)/cubin/,$$(addsuffix .$$*,$(DEVICE_CODE))) ;
+architectures: $(GPU_PARTS) $(if $(NVCC),$(addprefix architecture/,$(filter-out $(ARCH),$(ARCHITECTURES))))
 
 # ---- Examples ------------------------------------------------------------------------------------
 
@@ -228,9 +300,9 @@ EXAMPLE_LINK = -L$(BUILD) -lpcr -Xlinker '-rpath=$$ORIGIN/..' $(CUDA_RUNTIME)
 # Without DEPS, it is installed along with the other packages.
 FORTRAN := $(if $(DEPS),$(shell command -v gfortran),gfortran)
 $(BUILD)/examples/%: examples/%.c $(BUILD)/libpcr.so
-	$(call show,cc) $(CC) -std=c11 $(INCLUDES) $(CUDA_INCLUDE) $(WARNINGS) $< $(EXAMPLE_LINK) -o $@
+	$(Q)mkdir -p $(@D) && $(CC) -std=c11 $(INCLUDES) $(CUDA_INCLUDE) $(WARNINGS) $< $(EXAMPLE_LINK) -o $@
 $(BUILD)/examples/%: kernels/libpcr/pcr.f90 examples/%.f90 $(BUILD)/libpcr.so
-	$(call show,f90) gfortran -std=f2018 -Wall $(if $(WERROR),-Werror) -J$(@D) $(filter %.f90,$^) $(EXAMPLE_LINK) -o $@
+	$(Q)mkdir -p $(@D) && gfortran -std=f2018 -Wall $(if $(WERROR),-Werror) -J$(@D) $(filter %.f90,$^) $(EXAMPLE_LINK) -o $@
 examples: $(addprefix $(BUILD)/examples/,solve_batch write_obj.gpu $(if $(FORTRAN),solve_columns))
 
 # ---- Packaging -----------------------------------------------------------------------------------
@@ -246,35 +318,44 @@ bundle: all
 	@scripts/bundle.sh $(BUILD) $(BUILD)/bundle $(PROGRAM_FILES)
 deps:
 	scripts/packages.sh unpack $(or $(DEPS),deps)
+# The file COMMIT tells a build of the archive which commit it came from.
+ARCHIVE := $(BUILD)/pcrbench-$(VERSION).tar
 dist:
-	@mkdir -p $(BUILD)
-	git archive --prefix=pcrbench-$(VERSION)/ \
-	    --add-virtual-file=pcrbench-$(VERSION)/COMMIT:$(GIT_COMMIT) \
-	    -o $(BUILD)/pcrbench-$(VERSION).tar.gz HEAD
+	$(Q)mkdir -p $(BUILD) && echo $(GIT_COMMIT) > $(BUILD)/COMMIT
+	$(Q)git archive --prefix=pcrbench-$(VERSION)/ -o $(ARCHIVE) HEAD
+	$(Q)tar -rf $(ARCHIVE) -C $(BUILD) --owner=0 --group=0 --transform 's|^|pcrbench-$(VERSION)/|' COMMIT
+	$(Q)gzip -nf $(ARCHIVE) && echo 'Wrote $(ARCHIVE).gz' >&2
 
 # ---- Linters -------------------------------------------------------------------------------------
 
 CODE := $(shell find $(wildcard kernels harness reference tests examples benchmarks scripts) -type f \
           \( -name '*.[ch]' -o -name '*.cu' -o -name '*.cuh' -o -name '*.cpp' \) | sort)
+# The small programs that the tests of `judge` take as input are left alone.
+TIDIED := $(filter-out %.h %.cuh tests/program/programs/%,$(CODE))
+NEEDS_TOOLKIT := kernels/device/% kernels/timer/% kernels/solvers/cusparse.cu examples/solve_batch.c
+TIDY := $(addprefix tidy/,$(filter-out $(if $(NVCC),,$(NEEDS_TOOLKIT)) $(if $(HAS_CUPTI),,kernels/timer/%),$(TIDIED)))
+
+# clang reads GCC's omp.h, less one attribute, because its own comes in a package that evicts others.
+TIDY_C = $(HOST_FLAGS) $(CUPTI_INCLUDE) -idirafter $(shell $(CC) -print-file-name=include) '-D__malloc__(...)='
 # CUDA sources are read as C++, since clang lags behind CUDA: over the emulator, or where that
 # cannot serve, over the host's side of the toolkit's headers.
-NEEDS_TOOLKIT := kernels/device/% kernels/solvers/cusparse.cu examples/solve_batch.c
-TIDY := $(addprefix tidy/,$(filter-out $(if $(NVCC),,$(NEEDS_TOOLKIT)),$(filter %.c %.cu %.cpp,$(CODE))))
-tidy_flags = $(if $(filter %.c,$1),$(HOST_FLAGS) $(CUDA_INCLUDE),$(if $(filter $(NEEDS_TOOLKIT),$1), \
-               -x c++ -std=c++17 $(INCLUDES) $(CUDA_INCLUDE) -D__CUDA_ARCH_LIST__=900 -include device_launch_parameters.h,$(EMULATED_FLAGS)))
+TIDY_TOOLKIT = -x c++ -std=c++17 $(INCLUDES) $(CUDA_INCLUDE) -D__CUDA_ARCH_LIST__=900 -include device_launch_parameters.h
+tidy_flags = $(if $(filter %.c,$1),$(TIDY_C),$(if $(filter $(NEEDS_TOOLKIT),$1),$(TIDY_TOOLKIT),$(EMULATED_FLAGS)))
+# The analyser gives up on a function after so many steps. Tests are long, and run under sanitizers.
+tidy/tests/% tidy/benchmarks/%: OWN_FLAGS := -Xclang -analyzer-config -Xclang max-nodes=25000
 tidy/%: FORCE $(BUILD)/commit.h | packages
-	@clang-tidy --quiet $* -- $(filter-out -fopenmp,$(call tidy_flags,$*)) -Wno-unknown-pragmas 2>/dev/null
+	$(Q)clang-tidy --quiet $* -- $(filter-out -fopenmp,$(call tidy_flags,$*)) $(OWN_FLAGS) -Wno-unknown-pragmas 2>/dev/null
 lint: $(TIDY)
-	@clang-format --dry-run --Werror $(CODE)
-format:
-	@clang-format -i $(CODE)
+	$(Q)clang-format --dry-run --Werror $(CODE)
+format: | packages
+	$(Q)clang-format -i $(CODE)
 
 help:
 	@sed -n '/^## Targets/,/^## A/{/^[|]/p;/^$$/p}' docs/building.md
 clean:
 	rm -rf $(BUILD)
 
-.PHONY: all packages bench advise shapes workloads sweep benchmarks sanitized sanitized-tests \
+.PHONY: all packages bench advise shapes workloads sweep benchmarks sanitized sanitized-tests sanitized-logs \
         plain-tests test test-install sanitize fuzz architectures examples install uninstall bundle deps dist \
         lint format help clean FORCE
--include $(shell find $(BUILD) -name '*.d' -not -path '$(BUILD)/sanitized/*' -not -path '$(BUILD)/sm_*' 2>/dev/null)
+-include $(shell find $(BUILD) -name '*.d' -not -path '$(BUILD)/sanitized/*' 2>/dev/null)

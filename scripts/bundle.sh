@@ -8,5 +8,5 @@ shift 2
 rm -rf "$folder"
 for file; do install -D "$build/$file" "$folder/$file"; done
 mkdir "$folder/lib"
-ldd "$build/pcrbench" | awk '/lib(mpfr|gmp|gsl|jansson|csv|gomp)/ { print $3 }' | xargs cp -L -t "$folder/lib"
+ldd "$build/pcrbench" | awk '/lib(mpfr|gmp|gsl|jansson|csv|gomp|zip|z\.|bz2|lzma|zstd|crypto)/ { print $3 }' | xargs cp -L -t "$folder/lib"
 echo "Copy $folder to the GPU machine, and run ./pcrbench in it." >&2

@@ -15,17 +15,17 @@ missing_from() {
         has_header gsl/gsl_rng.h || echo libgsl-dev
         has_header jansson.h || echo libjansson-dev
         has_header csv.h || echo libcsv-dev
+        has_header zip.h || echo libzip-dev
         ;;
     test)
         has_header cmocka.h || echo libcmocka-dev
-        has_command gfortran || echo gfortran
-        has_command pkg-config || echo pkg-config
+        for tool in gfortran pkg-config cmake; do has_command $tool || echo $tool; done
         ;;
     plot) has_command gnuplot || echo gnuplot-nox fonts-dejavu-core ;;
-    lint)
-        for tool in clang clang-format clang-tidy; do has_command $tool || echo $tool; done
+    lint) for tool in clang-format clang-tidy; do has_command $tool || echo $tool; done ;;
+    fuzz)
+        has_command clang || echo clang
         has_fuzzer || echo libclang-rt-dev
-        (CC=clang && has_header omp.h) || echo libomp-dev
         ;;
     esac
 }
@@ -34,7 +34,9 @@ install_packages() {
     has_command apt-get || return 1
     as_root=$([ "$(id -u)" = 0 ] || echo sudo)
     $as_root apt-get update -qq || true
-    $as_root env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "$@"
+    # Where a new package conflicts with one of the user's, apt stops, and the choice is the user's.
+    $as_root env DEBIAN_FRONTEND=noninteractive \
+        apt-get install -y -qq --no-install-recommends --no-remove "$@"
 }
 
 install_groups() {
@@ -53,10 +55,10 @@ install_groups() {
 
 unpack_libraries() {
     mkdir -p "$1" && cd "$1"
-    headers="libmpfr-dev libgmp-dev libgsl-dev libjansson-dev libcsv-dev libcmocka-dev"
+    headers="libmpfr-dev libgmp-dev libgsl-dev libjansson-dev libcsv-dev libzip-dev libcmocka-dev"
     # shellcheck disable=SC2046,SC2086
     apt-get download $headers $(apt-cache depends $headers |
-        awk '/Depends: lib(mpfr|gmp|gsl|jansson|csv|cmocka)/ { print $2 }' | sort -u)
+        awk '/Depends: lib(mpfr|gmp|gsl|jansson|csv|zip|cmocka)/ { print $2 }' | sort -u)
     for package in *.deb; do dpkg-deb -x "$package" . && rm "$package"; done
     rm -rf usr/share
 }
