@@ -1,0 +1,206 @@
+#include "harness/cli/program_options.h"
+
+#include "harness/base/draft.h"
+#include "harness/base/phrase.h"
+#include "harness/base/shell_word.h"
+#include "harness/base/toolkit.h"
+#include "harness/base/wall_clock.h"
+#include "harness/cli/values.h"
+#include "harness/preload/protocol.h"
+
+#include <errno.h>
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#define BUILT_PROGRAM "\"$" ENV_BUILD "/program\""
+
+enum {
+    KEY_BUILD = 0x600,
+    KEY_RUN,
+    KEY_OUTPUT,
+    KEY_IGNORE,
+    KEY_REFERENCE,
+    KEY_DEVICE,
+    KEY_TOL,
+    KEY_ATOL,
+    KEY_ENTRY_TOL,
+    KEY_OUT
+};
+
+// clang-format off
+static const struct argp_option options[] = {
+    {.doc = "The program, if it is not FILE.cu:", .group = 1},
+    {"build", KEY_BUILD, "COMMAND", 0, "builds it in the current folder, such as 'make -j'", 0},
+    {"run", KEY_RUN, "COMMAND", 0, "runs it there", 0},
+    {"device", KEY_DEVICE, "gpu|cpu", 0, "cpu for a host program, with {flags} in --build (default gpu)", 0},
+    {.doc = "Its results:", .group = 2},
+    {"output", KEY_OUTPUT, "FILE[:f32|f64]", 0, "a text, .npy or raw file that it writes, in place of standard output; may be repeated", 0},
+    {"ignore", KEY_IGNORE, "REGEX", 0, "drop the lines that match; may be repeated", 0},
+    {"reference", KEY_REFERENCE, "FILE", 0, "the true answer, such as a double build's output; one for each --output", 0},
+    {.doc = "The error that you can accept (default: the program's own rounding noise):", .group = 3},
+    {"tol", KEY_TOL, "T", 0, "relative to the largest value of its kind", 0},
+    {"atol", KEY_ATOL, "T", 0, "absolute", 0},
+    {"entry-tol", KEY_ENTRY_TOL, "T", 0, "every value within atol + T times its own size", 0},
+    {.doc = "Also:", .group = 4},
+    {"out", KEY_OUT, "DIR", 0, "write results.json, results.csv, report.md and the plot here", 0},
+    {0}};
+// clang-format on
+
+static const char *keep(program_options *o, const char *text) {
+    words_add(&o->owned, text);
+    return o->owned.words[o->owned.count - 1];
+}
+
+static void add_file(program_options *o, output_name *names, size_t *count,
+                     const struct argp_state *state, const char *option, const char *text) {
+    if (*count == REQUEST_LIMIT)
+        argp_error(state, "%s may be given at most %d times", option, REQUEST_LIMIT);
+    char *path = (char *)keep(o, value_name(state, option, text)), *colon = strrchr(path, ':');
+    output_format format = text_is(colon, ":f32")   ? OUTPUT_F32
+                           : text_is(colon, ":f64") ? OUTPUT_F64
+                                                    : OUTPUT_SELF_DESCRIBED;
+    if (colon && format)
+        *colon = '\0';
+    names[(*count)++] = (output_name){path, format};
+}
+
+static void add_pattern(program_request *r, const struct argp_state *state, const char *text) {
+    if (r->ignored_count == REQUEST_LIMIT)
+        argp_error(state, "--ignore may be given at most %d times", REQUEST_LIMIT);
+    regex_t *pattern = &r->ignored[r->ignored_count++];
+    int error = regcomp(pattern, value_name(state, "--ignore", text), REG_EXTENDED | REG_NOSUB);
+    char words[200];
+    if (error && regerror(error, pattern, words, sizeof words))
+        argp_error(state, "--ignore '%s' is no regular expression: %s", text, words);
+}
+
+static void finish(program_options *o, const struct argp_state *state) {
+    program_request *r = &o->request;
+    if (o->files.count ? r->build || r->run : !r->build || !r->run)
+        argp_error(state, "name the program as FILE.cu, or with both --build and --run");
+    if (o->arguments.count && r->run)
+        argp_error(state, "with --run, the program's arguments go into that command");
+    if (!r->on_gpu && !strstr(text_or(r->build, ""), FLAGS_PLACEHOLDER))
+        argp_error(state,
+                   "--device cpu needs " FLAGS_PLACEHOLDER " in --build, where the flags go");
+    r->output_count += r->output_count == 0;
+    if (r->reference_count && r->reference_count != r->output_count)
+        argp_error(state, "give one --reference for each --output, in the same order");
+    o->run.tolerance = r->tolerances.relative;
+    o->run.absolute_tolerance = r->tolerances.absolute;
+}
+
+// clang-format off
+static error_t parse(int key, char *text, struct argp_state *state) {
+    static const char *const devices[] = {"gpu", "cpu", NULL};
+    program_options *o = state->input;
+    program_request *r = &o->request;
+    switch (key) {
+    case ARGP_KEY_INIT: *r = (program_request){.on_gpu = true, .tolerances = {NAN, NAN, NAN}}; break;
+    case KEY_BUILD:     r->build = value_name(state, "--build", text); break;
+    case KEY_RUN:       r->run = value_name(state, "--run", text); break;
+    case KEY_DEVICE:    r->on_gpu = value_choice(state, "--device", text, devices) == 0; break;
+    case KEY_OUTPUT:    add_file(o, r->outputs, &r->output_count, state, "--output", text); break;
+    case KEY_REFERENCE: add_file(o, r->references, &r->reference_count, state, "--reference", text); break;
+    case KEY_IGNORE:    add_pattern(r, state, text); break;
+    case KEY_TOL:       r->tolerances.relative = value_tolerance(state, "--tol", text); break;
+    case KEY_ATOL:      r->tolerances.absolute = value_tolerance(state, "--atol", text); break;
+    case KEY_ENTRY_TOL: r->tolerances.entry = value_tolerance(state, "--entry-tol", text); break;
+    case KEY_OUT:       o->run.out = value_name(state, "--out", text); break;
+    case ARGP_KEY_ARG:  words_add(state->quoted && state->next > state->quoted ? &o->arguments : &o->files, text); break;
+    case ARGP_KEY_END:  finish(o, state); break;
+    default: return ARGP_ERR_UNKNOWN;
+    }
+    return 0;
+}
+// clang-format on
+
+static const struct argp parser = {.options = options, .parser = parse};
+const struct argp_child program_options_parser[] = {{.argp = &parser}, {0}};
+
+void program_options_clear(program_options *o) {
+    for (size_t i = 0; i < o->request.ignored_count; i++)
+        regfree(&o->request.ignored[i]);
+    words_clear(&o->files);
+    words_clear(&o->arguments);
+    words_clear(&o->owned);
+}
+
+static const char *command_of(program_options *o, const char *start, const word_list *words,
+                              const char *end) {
+    file_content command;
+    FILE *out = draft_open(&command, NULL);
+    fputs(start, out);
+    for (size_t i = 0; i < words->count; i++) {
+        fputc(' ', out);
+        shell_word_write(out, words->words[i]);
+    }
+    fputs(end, out);
+    draft_close(out);
+    const char *kept = keep(o, command.bytes);
+    free(command.bytes);
+    return kept;
+}
+
+static bool check_files(const program_options *o, failure *why) {
+    for (size_t i = 0; i < o->files.count; i++) {
+        const char *file = o->files.words[i];
+        if (access(file, R_OK) != 0)
+            return fail(why, EXIT_BAD_INPUT, "%s: %s", file, strerror(errno));
+        if (strpbrk(file, "\"$`\\\n,") || strstr(file, FLAGS_PLACEHOLDER))
+            return fail(why, EXIT_BAD_INPUT,
+                        "%s: nvcc cannot take a path with \", $, `, \\ or a comma; rename it",
+                        file);
+    }
+    for (size_t i = 0; i < o->request.reference_count; i++)
+        if (access(o->request.references[i].path, R_OK) != 0)
+            return fail(why, EXIT_BAD_INPUT, "%s: %s", o->request.references[i].path,
+                        strerror(errno));
+    return true;
+}
+
+/* Device code in one file can call another's only with -rdc. */
+static bool make_commands(program_options *o, const device *gpu, failure *why) {
+    char *nvcc = toolkit_find_nvcc();
+    if (!nvcc)
+        return fail(why, EXIT_NO_GPU,
+                    "FILE.cu needs nvcc: put it on the PATH, or name it in $NVCC");
+    word_list words = {0};
+    words_add(&words, nvcc);
+    words_split(&words, phrase_of("-O3 -arch=sm_%d %s", gpu->card.compute_capability,
+                                  o->files.count > 1 ? "-rdc=true" : "")
+                            .text);
+    for (size_t i = 0; i < o->files.count; i++)
+        words_add(&words, o->files.words[i]);
+    o->request.build = command_of(o, "exec", &words, " -o " BUILT_PROGRAM);
+    o->request.run = command_of(o, "exec " BUILT_PROGRAM, &o->arguments, "");
+    o->request.builds_elsewhere = true;
+    words_clear(&words);
+    free(nvcc);
+    return true;
+}
+
+bool program_options_settle(program_options *o, run *r, failure *why) {
+    o->name = o->files.count ? o->files.words[0] : o->request.run;
+    r->where = o->request.on_gpu ? &r->gpu : device_host();
+    return check_files(o, why) && (!o->request.on_gpu || device_open_gpu(&r->gpu, why)) &&
+           (!o->run.out || replace_prepare_folder(o->run.out, why)) &&
+           (!o->files.count || make_commands(o, &r->gpu, why));
+}
+
+program_recipe program_options_recipe(const program_options *o, const flag_set *set, bool given) {
+    bool in_command = (given || set->rank == 0) && strstr(o->request.build, FLAGS_PLACEHOLDER);
+    return (program_recipe){.name = set->name, .flags = set->flags, .in_command = in_command};
+}
+
+void program_say_progress(const char *activity, const char *subject) {
+    static double start, last;
+    double now = wall_clock_seconds();
+    start = start > 0 ? start : now;
+    if (now - last >= 2) {
+        fprintf(stderr, "[%3.0f s] %s %s\n", now - start, activity, subject);
+        last = now;
+    }
+}

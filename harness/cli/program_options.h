@@ -1,0 +1,30 @@
+/* PROGRAM, TOLERANCES and --out, as judge and blame take them. */
+#ifndef HARNESS_CLI_PROGRAM_OPTIONS_H
+#define HARNESS_CLI_PROGRAM_OPTIONS_H
+
+#include "harness/cli/run.h"
+#include "harness/program/judgement.h"
+#include "harness/program/math_flags.h"
+
+typedef struct {
+    program_request request;
+    run_options run; /* the tolerances and folders, for run_record and run_save */
+    word_list files, arguments;
+    word_list owned;  /* what the request points to */
+    const char *name; /* for people */
+} program_options;
+
+/* A command's child parser. Its input is a program_options that starts as zeros. Parse with
+ * ARGP_IN_ORDER, so that the words after -- stay apart. */
+extern const struct argp_child program_options_parser[];
+void program_options_clear(program_options *o);
+
+/* Opens the device as r->where, proves --out writable, and turns FILE.cu... into commands. */
+bool program_options_settle(program_options *o, run *r, failure *why);
+/* `given` says that the set is the user's own, and so goes where the command has {flags}. */
+program_recipe program_options_recipe(const program_options *o, const flag_set *set, bool given);
+
+/* For judgement_open: a line on stderr now and then. */
+void program_say_progress(const char *activity, const char *subject);
+
+#endif

@@ -1,0 +1,46 @@
+/* A copy of the current folder, in which a build and its runs leave the user's files alone.
+ *
+ * /a/b becomes MIRROR/a/b, and links to all else in /a and / stand beside it, so that ../include
+ * is still found. Text that names /a/b, as a configured CMake folder does, names the copy. Objects
+ * and programs are dated 1980, so that the build makes them again if it knows how. */
+#ifndef HARNESS_PROGRAM_COPY_H
+#define HARNESS_PROGRAM_COPY_H
+
+#include "harness/base/failure.h"
+
+#include <stdio.h>
+#include <sys/stat.h>
+
+enum { COPY_AGED = 315532800, COPY_MOST_FILES = 100000, COPY_MOST_GIB = 4 };
+
+typedef struct {
+    char *original;
+    char *alias;   /* $PWD, where links make that another name for the original; or NULL */
+    char *mirror;  /* has no links in its path */
+    char *folder;  /* the mirror followed by the original */
+    bool for_runs; /* no build writes here: files and large folders may stay links */
+    size_t files, bytes;
+    struct remembered_file {
+        char *path;
+        struct timespec changed;
+    } * remembered;
+    size_t remembered_count, remembered_capacity;
+} folder_copy;
+
+/* Call copy_clear whether or not it succeeds. */
+bool copy_make(folder_copy *c, const char *mirror, bool for_runs, failure *why);
+void copy_clear(folder_copy *c);
+/* Copies one file, link or folder, named by its path in the original. */
+bool copy_entry(folder_copy *c, const char *path, failure *why);
+
+/* relocate.c: writes the text with the copy's path wherever it has the original's. */
+void copy_relocate(FILE *out, const folder_copy *c, const char *text, size_t size);
+/* The same, to be freed. */
+char *copy_relocated(const folder_copy *c, const char *text);
+
+/* restore.c: notes the files as the build left them, and undoes what a run has done since. */
+void copy_remember(folder_copy *c);
+bool copy_restore(folder_copy *c, failure *why);
+bool copy_is_unchanged(const folder_copy *c, const char *path);
+
+#endif

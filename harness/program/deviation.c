@@ -1,0 +1,58 @@
+#include "harness/program/deviation.h"
+
+#include <math.h>
+
+bool tolerances_given(const tolerances *t) {
+    return t->relative >= 0 || t->absolute >= 0 || t->entry >= 0;
+}
+
+/* fmax and fmin pass over the NAN of a tolerance that was not given. */
+double tolerances_allowance(const tolerances *t, const quantity *q, double truth) {
+    double by_entry = fmax(t->absolute, 0) + t->entry * fabs(truth);
+    if (t->entry >= 0 && isnan(t->relative))
+        return by_entry;
+    return fmin(fmax(t->relative * q->largest, t->absolute), by_entry);
+}
+
+void deviation_survey(quantity_table *table, const output *first, const output *truth) {
+    for (size_t i = 0; i < first->count; i++) {
+        quantity *q = &table->all[output_quantity(first, i)];
+        if (q->count++ == 0) {
+            q->first = i;
+            q->smallest = INFINITY;
+        }
+        q->not_finite += isfinite(first->values[i]) ? 0 : 1;
+        if (isfinite(truth->values[i])) {
+            q->largest = fmax(q->largest, fabs(truth->values[i]));
+            q->smallest = fmin(q->smallest, fabs(truth->values[i]));
+        }
+    }
+}
+
+void deviation_add(deviation *each, const quantity_table *table, const output *first,
+                   const output *truth, const output *run, const tolerances *t) {
+    bool has_tolerance = tolerances_given(t);
+    for (size_t i = 0; i < run->count; i++) {
+        value_pair pair = {i, run->values[i], truth->values[i]};
+        if (pair.value == pair.truth || (isnan(pair.value) && isnan(pair.truth)))
+            continue;
+        uint32_t index = output_quantity(first, i);
+        deviation *d = &each[index];
+        bool is_worst = !d->broke;
+        if (!isfinite(pair.value)) {
+            d->broke = true;
+        } else if (!isfinite(pair.truth)) {
+            d->became_finite = true;
+        } else {
+            double difference = fabs(pair.value - pair.truth), share = 0;
+            if (has_tolerance)
+                share = difference / tolerances_allowance(t, &table->all[index], pair.truth);
+            is_worst &= !d->became_finite &&
+                        (share > d->share || (share == d->share && difference > d->largest));
+            d->largest = fmax(d->largest, difference);
+            d->share = fmax(d->share, share);
+        }
+        if (is_worst)
+            d->worst = pair;
+    }
+}

@@ -1,0 +1,27 @@
+/* nvcc's flags for float arithmetic, in each of their spellings. */
+#ifndef HARNESS_PROGRAM_MATH_FLAGS_H
+#define HARNESS_PROGRAM_MATH_FLAGS_H
+
+#include <stdbool.h>
+#include <stddef.h>
+
+/* It owns the words, which end with NULL. */
+typedef struct {
+    char **words;
+    size_t count, capacity;
+} word_list;
+
+void words_add(word_list *list, const char *word);
+/* Splits as a shell does, but runs and expands nothing. */
+void words_split(word_list *list, const char *text);
+void words_clear(word_list *list);
+
+typedef enum { MATH_FAST, MATH_FTZ, MATH_DIV, MATH_SQRT, MATH_FMA, MATH_OTHER } math_flag;
+
+/* Which flag starts at this word, and how many words it takes with its value. */
+math_flag math_flag_at(char *const *words, size_t *length);
+bool math_flags_include(const word_list *flags, math_flag flag);
+/* Whether cicc's arguments are what nvcc makes of these flags. */
+bool math_flags_arrived(const word_list *flags, char *const *cicc_arguments);
+
+#endif

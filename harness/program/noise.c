@@ -1,0 +1,116 @@
+/* Rounds each float and double operation up or down at random, where the program rounds to nearest.
+ * How far the results then move tells how many of their digits rounding has spoiled.
+ *
+ * A hash of the operands' magnitudes picks between rounding toward zero and away from it. So equal
+ * operations round alike, as do a + b and b + a, or a * b and -a * b, and a program's exact
+ * symmetries survive. The argument is a seed; seeds 2k and 2k + 1 make opposite choices. */
+#include "harness/program/edit.h"
+#include "harness/program/ptx.h"
+
+#include <stdint.h>
+#include <stdlib.h>
+
+typedef struct {
+    const char *name;
+    int inputs;
+    bool rounds_by_default; /* to nearest, when the opcode names no rounding */
+} operation;
+
+static const operation operations[] = {{"add", 2, true},  {"sub", 2, true},   {"mul", 2, true},
+                                       {"fma", 3, false}, {"mad", 3, false},  {"div", 2, false},
+                                       {"rcp", 1, false}, {"sqrt", 1, false}, {"cvt", 1, false}};
+
+typedef struct {
+    const operation *operation;
+    ptx_span rest; /* of the opcode, after the rounding */
+    int result_bits, input_bits;
+} rounded_instruction;
+
+static int take_type(ptx_span *opcode) {
+    return ptx_take(opcode, ".f32") ? 32 : ptx_take(opcode, ".f64") ? 64 : 0;
+}
+
+static bool recognise(rounded_instruction *r, const ptx_instruction *found) {
+    ptx_span opcode = found->opcode;
+    const operation *end = operations + sizeof operations / sizeof *operations;
+    for (r->operation = operations; !ptx_take(&opcode, r->operation->name);)
+        if (++r->operation == end)
+            return false;
+    if (!ptx_take(&opcode, ".rn") && !r->operation->rounds_by_default)
+        return false;
+    r->rest = opcode;
+    ptx_take(&opcode, ".ftz");
+    ptx_take(&opcode, ".sat");
+    r->input_bits = r->result_bits = take_type(&opcode);
+    if (r->operation == end - 1)
+        r->input_bits = take_type(&opcode);
+    return r->result_bits && r->input_bits && opcode.length == 0 &&
+           found->operand_count == r->operation->inputs + 1;
+}
+
+/* In the PTX below, ~ stands for a prefix that no register of the program has. */
+static void emit(FILE *out, const char *code) {
+    for (; *code; code++)
+        if (*code == '~')
+            fputs("%pcrbench_", out);
+        else
+            fputc(*code, out);
+}
+
+static void hash_operand(FILE *out, ptx_span operand, int bits) {
+    fprintf(out, "mov.f%d %%pcrbench_in, %.*s; ", bits, PTX_SPAN(operand));
+    emit(out, bits == 32 ? "mov.b32 ~a, ~in; shl.b32 ~a, ~a, 1; "
+                         : "mov.b64 {~b, ~a}, ~in; mad.lo.u32 ~a, ~a, 0x27D4EB2E, ~b; ");
+    emit(out, "xor.b32 ~a, ~a, ~seed; mul.lo.u32 ~a, ~a, 0x9E3779B1; shr.u32 ~b, ~a, 15; "
+              "xor.b32 ~a, ~a, ~b; mad.lo.u32 ~hash, ~a, 0x85EBCA6B, ~hash;\n");
+}
+
+static void round_into(FILE *out, const char *rounding, const rounded_instruction *r,
+                       const ptx_instruction *found) {
+    fprintf(out, "%s.%s%.*s %%pcrbench_%s", r->operation->name, rounding, PTX_SPAN(r->rest),
+            rounding);
+    for (int i = 1; i < found->operand_count; i++)
+        fprintf(out, ", %.*s", PTX_SPAN(found->operands[i]));
+    fputs("; ", out);
+}
+
+static void rewrite(FILE *out, const rounded_instruction *r, const ptx_instruction *found,
+                    uint32_t seed) {
+    emit(out, "{ .reg .b32 ~a, ~b, ~seed, ~hash; .reg .pred ~up; ");
+    fprintf(out, ".reg .f%d %%pcrbench_in; .reg .f%d %%pcrbench_rp, %%pcrbench_rm;\n",
+            r->input_bits, r->result_bits);
+    fprintf(out, "mov.b32 %%pcrbench_seed, %#x; mov.b32 %%pcrbench_hash, 0;\n",
+            (seed / 2 + 1) * 0x61C88647U);
+    for (int i = 1; i < found->operand_count; i++)
+        hash_operand(out, found->operands[i], r->input_bits);
+    emit(out, "shr.u32 ~b, ~hash, 16; xor.b32 ~hash, ~hash, ~b; "
+              "mul.lo.u32 ~hash, ~hash, 0xC2B2AE35;\n");
+    round_into(out, "rp", r, found);
+    round_into(out, "rm", r, found);
+    emit(out, r->result_bits == 32 ? "mov.b32 ~a, ~rp; " : "mov.b64 {~b, ~a}, ~rp; ");
+    emit(out, "xor.b32 ~a, ~a, ~hash;\n");
+    emit(out, seed % 2 ? "setp.lt.s32 ~up, ~a, 0; " : "setp.ge.s32 ~up, ~a, 0; ");
+    /* Rounded down, x - x would be -0. */
+    fprintf(out, "setp.eq.or.f%d", r->result_bits);
+    emit(out, " ~up, ~rp, ~rm, ~up;\n");
+    fprintf(out, "%.*s selp.f%d %.*s", PTX_SPAN(found->guard), r->result_bits,
+            PTX_SPAN(found->operands[0]));
+    emit(out, ", ~rp, ~rm, ~up; }");
+}
+
+bool edit_noise(FILE *out, const edit_input *in) {
+    if (in->stage != EDIT_PTX)
+        return false;
+    uint32_t seed = (uint32_t)strtoul(in->argument, NULL, 10);
+    const char *written = in->text, *next = in->text;
+    ptx_instruction found;
+    rounded_instruction r;
+    while (ptx_next_instruction(&found, &next))
+        if (recognise(&r, &found)) {
+            fwrite(written, 1, (size_t)(found.whole.start - written), out);
+            rewrite(out, &r, &found, seed);
+            written = next;
+        }
+    fputs(written, out);
+    return true;
+}

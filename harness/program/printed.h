@@ -1,0 +1,25 @@
+/* The numbers in a line of free text, and what the words around them say. */
+#ifndef HARNESS_PROGRAM_PRINTED_H
+#define HARNESS_PROGRAM_PRINTED_H
+
+#include <stdbool.h>
+#include <stddef.h>
+
+typedef struct {
+    const char *start, *end;
+    double value;
+    bool whole;  /* written with no point and no exponent */
+    int digits;  /* significant ones */
+    double unit; /* of the last digit */
+} printed_number;
+
+/* The next number from `from` on, in a line that starts at `line`. Names such as H100, versions,
+ * addresses, dates and times of day are not numbers. */
+bool printed_next(printed_number *number, const char *line, const char *from);
+
+/* Whether these words speak of a time or a rate. */
+bool printed_names_clock(const char *start, const char *end);
+/* The same for the one word after a number. */
+bool printed_has_clock_unit(const printed_number *number);
+
+#endif

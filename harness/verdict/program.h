@@ -1,0 +1,25 @@
+/* The verdict on one build of a whole program. */
+#ifndef HARNESS_VERDICT_PROGRAM_H
+#define HARNESS_VERDICT_PROGRAM_H
+
+#include "harness/base/phrase.h"
+#include "harness/program/judgement.h"
+#include "harness/results/choices.h"
+#include "harness/results/program_choices.h"
+
+typedef struct {
+    verdict_code verdict;
+    program_reason reason;
+    phrase subject; /* of the reason; may be empty */
+
+    /* The worst over the quantities; NAN where they were not measured. */
+    double error, absolute_error, noise, run_to_run;
+
+    const quantity *quantity; /* that of the worst value, or NULL; good until the next run */
+    value_pair worst;
+} program_finding;
+
+/* From all runs so far. */
+program_finding program_verdict(const judgement *j, const candidate *c);
+
+#endif
