@@ -1,6 +1,7 @@
 #include "harness/base/host_memory.h"
 #include "harness/base/interrupt.h"
 #include "harness/cli/command.h"
+#include "harness/program/shim.h"
 #include "harness/solver/trial.h"
 #include "pcr.h"
 
@@ -77,6 +78,8 @@ int main(int argc, char **argv) {
                "failure."};
     if (argc == 2 && strcmp(argv[1], TRIAL_COMMAND) == 0)
         return trial_serve();
+    if (argc > 2 && strcmp(argv[1], SHIM_COMMAND) == 0)
+        return shim_serve(argv + 2);
     argp_err_exit_status = EXIT_BAD_INPUT;
     interrupt_watch();
     (void)atexit(check_standard_output);

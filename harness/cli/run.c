@@ -63,7 +63,7 @@ static bool build_kernel(run *r, failure *why) {
     return built;
 }
 
-static void record_run(run *r, const clock_record *clocks) {
+void run_record(run *r, const clock_record *clocks) {
     results *out = &r->results;
     char date[32];
     time_t now = time(NULL);
@@ -94,7 +94,7 @@ bool run_measure(run *r, failure *why) {
         return false;
     if (r->results.row_count == 0)
         say("nothing was measured: this suite leaves out gsl, so name a kernel in --variants");
-    record_run(r, &m.clocks);
+    run_record(r, &m.clocks);
     if (run_options_ask_for_verdict(o))
         verdict_assign(&r->results);
     return true;

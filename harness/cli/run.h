@@ -41,6 +41,8 @@ bool run_choose_variants(run *r, failure *why);
 bool run_plan_problem(run *r, const problem_defaults *defaults, bool needs_gpu, failure *why);
 /* Measures the tasks, and assigns verdicts if there is a tolerance. */
 bool run_measure(run *r, failure *why);
+/* Notes the machine, the date and the tolerances in the results. */
+void run_record(run *r, const clock_record *clocks);
 /* Writes --out and draws --plots, where they were given. Call it before printing, since a closed
  * pipe on stdout ends the program. */
 bool run_save(const run *r, failure *why);

@@ -5,6 +5,7 @@
 #include "harness/base/failure.h"
 #include "harness/base/text.h"
 #include "harness/build/variant.h"
+#include "harness/results/program_choices.h"
 
 #include <stddef.h>
 #include <stdint.h>
