@@ -9,12 +9,13 @@
 #include <math.h>
 #include <string.h>
 
-enum { KEY_FLAG_SET = 0x300, KEY_REQUIRE };
+enum { KEY_FLAG_SET = 0x300, KEY_REQUIRE, KEY_ROUNDS };
 
 typedef struct {
     program_options program;
     flag_set_list sets;
     const char *required;
+    int rounds; /* 0 to go by the time that runs take */
 } judge_options;
 
 static bool is_named(const flag_set *set, const char *variant_name) {
@@ -43,6 +44,8 @@ static error_t parse(int key, char *text, struct argp_state *state) {
         value_flag_set(&o->sets, state, text);
     else if (key == KEY_REQUIRE)
         o->required = text;
+    else if (key == KEY_ROUNDS)
+        o->rounds = (int)value_count(state, "--rounds", text, 1, MOST_ROUNDS + 1);
     else if (key == ARGP_KEY_END)
         check(o, state);
     else
@@ -54,6 +57,8 @@ static const struct argp_option own_options[] = {
     {"flag-set", KEY_FLAG_SET, "NAME=FLAGS", 0,
      "judge these flags too, as program-NAME; they stand for {flags} if --build has it", 4},
     {"require", KEY_REQUIRE, "VARIANT", 0, "exit 1 unless this variant is safe: a gate for CI", 4},
+    {"rounds", KEY_ROUNDS, "N", 0,
+     "run each build N times, 1 to 6 (default: fewer for a long program)", 4},
     {0}};
 static const struct argp parser = {
     .options = own_options,
@@ -69,9 +74,15 @@ static const struct argp parser = {
 
 /* A short program is timed until this many seconds have gone in all; a long one gets a quarter on
  * top of what it has taken. */
-static double seconds_for_timing(const run *r) {
-    const double patience = 42, taken = wall_clock_seconds() - r->started;
-    return fmax(patience - taken, taken / 4);
+static bool time_in_turns(const run *r, judgement *j, candidate *const *builds, size_t count,
+                          int rounds, failure *why) {
+    const double patience = 45, taken = wall_clock_seconds() - r->started;
+    if (rounds == 0)
+        return judgement_time(j, builds, count, fmax(patience - taken, taken / 4), why);
+    while (--rounds > 0)
+        if (!judgement_run_round(j, builds, count, why))
+            return false;
+    return true;
 }
 
 static bool measure(run *r, judgement *j, const judge_options *o, failure *why) {
@@ -98,8 +109,7 @@ static bool measure(run *r, judgement *j, const judge_options *o, failure *why) 
                     "--flag-set fastmath=-gpu=fastmath");
     /* If the precise build proves nothing, neither can the others. */
     if (builds[0]->proof.state == PROOF_HOLDS &&
-        !(judgement_measure(j, why) &&
-          judgement_time(j, builds + 1, count - 1, seconds_for_timing(r), why)))
+        !(judgement_measure(j, why) && time_in_turns(r, j, builds + 1, count - 1, o->rounds, why)))
         return false;
     for (size_t i = 0; i < count; i++)
         program_add_row(&r->results, j, builds[i], sets[i], program->name);

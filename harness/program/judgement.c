@@ -1,6 +1,7 @@
 #include "harness/program/judgement.h"
 
 #include "harness/base/text.h"
+#include "harness/base/wall_clock.h"
 
 #include <omp.h>
 #include <stdlib.h>
@@ -84,19 +85,29 @@ bool judgement_open(judgement *j, const program_request *request, program_recipe
     return true;
 }
 
+bool judgement_run_round(judgement *j, candidate *const *timed, size_t count, failure *why) {
+    for (size_t i = 0; i <= count; i++) {
+        candidate *c = i < count ? timed[i] : j->candidates[0];
+        if (c->runs == 0 || c->fault != RUN_COMPARED || c->proof.state != PROOF_HOLDS)
+            continue;
+        j->progress("timing", c->build.recipe.name);
+        if (!candidate_run(c, j, why))
+            return false;
+    }
+    return true;
+}
+
 bool judgement_time(judgement *j, candidate *const *timed, size_t count, double seconds,
                     failure *why) {
-    for (int round = 0; round < MOST_ROUNDS; round++) {
-        for (size_t i = 0; i <= count; i++)
-            seconds -= 1e-3 * (i < count ? timed[i] : j->candidates[0])->wall.ms[0];
-        for (size_t i = 0; seconds >= 0 && i <= count; i++) {
-            candidate *c = i < count ? timed[i] : j->candidates[0];
-            if (c->runs == 0 || c->fault != RUN_COMPARED || c->proof.state != PROOF_HOLDS)
-                continue;
-            j->progress("timing", c->build.recipe.name);
-            if (!candidate_run(c, j, why))
-                return false;
-        }
+    double round_seconds = 1e-3 * j->candidates[0]->wall.ms[0];
+    for (size_t i = 0; i < count; i++)
+        round_seconds += 1e-3 * timed[i]->wall.ms[0];
+    for (int round = 0; round < MOST_ROUNDS && round_seconds <= seconds; round++) {
+        double start = wall_clock_seconds();
+        if (!judgement_run_round(j, timed, count, why))
+            return false;
+        round_seconds = wall_clock_seconds() - start;
+        seconds -= round_seconds;
     }
     return true;
 }

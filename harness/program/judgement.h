@@ -74,7 +74,9 @@ candidate *judgement_add(judgement *j, program_recipe recipe);
 /* Builds, side by side, all that were added since the last call, and runs each once. Fails if one
  * cannot be built, unless it is a noise build. */
 bool judgement_measure(judgement *j, failure *why);
-/* Runs these in turns with precise, for as many more rounds as fit the seconds. */
+/* Runs each of these once more, and then precise. */
+bool judgement_run_round(judgement *j, candidate *const *timed, size_t count, failure *why);
+/* As many such rounds as fit the seconds, and at most MOST_ROUNDS. */
 bool judgement_time(judgement *j, candidate *const *timed, size_t count, double seconds,
                     failure *why);
 
@@ -86,5 +88,9 @@ bool candidate_run(candidate *c, judgement *j, failure *why);
 /* Frees the disk of a candidate that will not run again. Its findings stay. */
 void candidate_retire(candidate *c);
 void candidate_clear(candidate *c);
+
+/* comparison.c: takes the last run's outputs as the first, or compares them with those. */
+bool comparison_start(candidate *precise, judgement *j, failure *why);
+void comparison_add(candidate *c, judgement *j);
 
 #endif

@@ -7,6 +7,7 @@
 #include <search.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 
 typedef struct {
     uint64_t key;
@@ -89,7 +90,7 @@ static bool is_all_records(const source *s) {
 /* A record that is no whole number of values holds something else, such as a size. */
 static bool read_raw(output *o, source *s, output_format format, const output_reading *reading) {
     int64_t size = format;
-    if ((s->size > 0 && !source_map(s)) || !start_binary(o, s, s->size / size, reading))
+    if (!source_map(s) || !start_binary(o, s, s->size / size, reading))
         return false;
     int64_t marker = is_all_records(s) ? 4 : 0;
     if (!marker && s->size % size != 0)
@@ -122,9 +123,12 @@ static bool read_text(output *o, source *s, const char *path, const output_readi
 bool output_read(output *o, const char *path, const output_name *name,
                  const output_reading *reading, failure *why) {
     *o = (output){0};
+    struct stat file;
+    if (stat(path, &file) == 0 && S_ISREG(file.st_mode) && file.st_size == 0)
+        return true;
     source s;
     bool read = source_open(&s, path, why);
-    s.path = text_or(name->path, "standard output");
+    s.path = text_or(name->path, "the output");
     if (read && source_starts_with(&s, NPY_MAGIC))
         read = read_npy(o, &s, reading);
     else if (read)

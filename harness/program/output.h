@@ -14,8 +14,9 @@
 
 enum { OUTPUT_MOST_VALUES = 1 << 29, OUTPUT_FEW_VALUES = 8 };
 
-/* Where words speak of a time or a rate. */
-typedef enum { CLOCK_NOWHERE, CLOCK_ON_LINE, CLOCK_BESIDE } clock_words;
+/* Where words speak of a time or a rate: as the number's own label or unit, or if it has no label,
+ * elsewhere on its line or in the heading above. */
+typedef enum { CLOCK_NOWHERE, CLOCK_NEARBY, CLOCK_BESIDE } clock_words;
 
 typedef struct {
     size_t output; /* its place in the request */

@@ -147,10 +147,12 @@ bool printed_names_clock(const char *start, const char *end) {
     return false;
 }
 
-bool printed_has_clock_unit(const printed_number *number) {
+const char *printed_clock_unit_end(const printed_number *number) {
     const char *word = number->end + strspn(number->end, " ([");
     size_t length = strspn(word, LETTERS);
     const char *next = word + length + strspn(word + length, " ");
-    return *next != '=' && *next != ':' &&
-           (is_clock_unit(word, length) || (length == 1 && *word == 's'));
+    bool is_label = *next == '=' || *next == ':';
+    return !is_label && (is_clock_unit(word, length) || (length == 1 && *word == 's'))
+               ? word + length
+               : number->end;
 }

@@ -19,7 +19,7 @@ bool printed_next(printed_number *number, const char *line, const char *from);
 
 /* Whether these words speak of a time or a rate. */
 bool printed_names_clock(const char *start, const char *end);
-/* The same for the one word after a number. */
-bool printed_has_clock_unit(const printed_number *number);
+/* Where the unit of a time or a rate after the number ends; the number's own end if it has none. */
+const char *printed_clock_unit_end(const printed_number *number);
 
 #endif

@@ -45,7 +45,8 @@ static line_shape shape_of(const char *line) {
     const char *from = line;
     for (printed_number n; printed_next(&n, line, from); from = n.end) {
         add_words(&shape, from, n.start);
-        shape.names_clock |= printed_names_clock(from, n.start) || printed_has_clock_unit(&n);
+        shape.names_clock |=
+            printed_names_clock(from, n.start) || printed_clock_unit_end(&n) > n.end;
         shape.count++;
     }
     add_words(&shape, from, from + strlen(from));
@@ -82,16 +83,19 @@ static void read_line(text_reader *r, const char *line) {
      */
     bool is_long = shape.count > OUTPUT_FEW_VALUES;
     uint64_t place = 0;
-    const char *from = line;
+    const char *from = line, *unit_end = line;
     for (printed_number n; o->count <= OUTPUT_MOST_VALUES && printed_next(&n, line, from);
          from = n.end) {
         place += !is_long || from + strspn(from, " \t,;") < n.start;
         quantity *q = add_value(r, hash_add(hash_add(r->heading, !shape.letters), place), &n);
         q->labelled = shape.letters != 0;
-        if (printed_names_clock(from, n.start) || printed_has_clock_unit(&n))
+        line_shape label = {0};
+        const char *label_start = unit_end > from ? unit_end : from;
+        unit_end = printed_clock_unit_end(&n);
+        if (printed_names_clock(label_start, n.start) || unit_end > n.end)
             q->clock = CLOCK_BESIDE;
-        else if (r->heading_names_clock)
-            q->clock = CLOCK_ON_LINE;
+        else if (r->heading_names_clock && !add_words(&label, label_start, n.start))
+            q->clock = CLOCK_NEARBY;
     }
 }
 

@@ -14,7 +14,7 @@ static void rule(program_finding *f, verdict_code verdict, program_reason reason
 }
 
 static const char *output_name_of(const judgement *j, size_t index) {
-    return text_or(j->request->outputs[index].path, "standard output");
+    return text_or(j->request->outputs[index].path, "the output");
 }
 
 static bool rule_on_proof(program_finding *f, const candidate *c) {

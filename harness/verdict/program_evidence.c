@@ -26,7 +26,7 @@ static bool is_timing_or_label(const quantity *q, double between_runs) {
     double part = quantity_relative(q, between_runs);
     if (q->clock == CLOCK_BESIDE && (part > 1e-5 || q->digits <= 3))
         return true;
-    return (q->clock == CLOCK_ON_LINE && part > 1e-3) ||
+    return (q->clock == CLOCK_NEARBY && part > 1e-3) ||
            (q->whole && part > 0 && q->count <= OUTPUT_FEW_VALUES);
 }
 

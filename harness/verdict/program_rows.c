@@ -48,7 +48,7 @@ static void add_times(results *r, result_row *row, const judgement *j, const can
 /* Lines and numbers count from 1, and a binary file's values from 0. */
 static phrase place_of(const judgement *j, const quantity *q, size_t index) {
     const output *o = &j->first[q->output];
-    const char *name = text_or(j->request->outputs[q->output].path, "standard output");
+    const char *name = text_or(j->request->outputs[q->output].path, "the output");
     if (!o->places)
         return phrase_of("%s[%zu]", name, index);
     size_t start = index;
@@ -56,9 +56,9 @@ static phrase place_of(const judgement *j, const quantity *q, size_t index) {
         start--;
     bool alone = start == index &&
                  (index + 1 == o->count || o->places[index + 1].line != o->places[index].line);
-    phrase place = phrase_of("%s:%u", name, o->places[index].line);
+    phrase place = phrase_of("line %u of %s", o->places[index].line, name);
     if (!alone)
-        phrase_add(&place, " ", "(number %zu)", index - start + 1);
+        return phrase_of("number %zu on %s", index - start + 1, place.text);
     return place;
 }
 
