@@ -24,6 +24,7 @@ part = $(Q)mkdir -p $(@D); $(if $(announced.$1),,$(eval announced.$1 := yes)echo
 line.host = Compiling the program$(if $(SANITIZE), with sanitizers)
 line.cpu = Compiling the kernels for the CPU emulator$(if $(SANITIZE), with sanitizers)
 line.gpu = Compiling the kernels for $(ARCH), which takes a minute or two the first time
+line.ptx = Compiling the kernels to PTX
 line.cubin = Compiling the kernels for the other cards
 
 # ---- Settings ------------------------------------------------------------------------------------
@@ -48,7 +49,8 @@ COMMIT ?= $(or $(file < COMMIT),$(if $(GIT_COMMIT),$(GIT_COMMIT)$(DIRTY),unknown
 # ---- Flags ---------------------------------------------------------------------------------------
 
 WARNINGS := -Wall -Wextra -Wconversion $(if $(WERROR),-Werror)
-SANITIZERS := $(if $(SANITIZE),-O1 -fsanitize=address$(comma)undefined -fno-sanitize-recover=all)
+# Only tests run sanitized code, and optimising it would cost more than it saves.
+SANITIZERS := $(if $(SANITIZE),-Og -g1 -fsanitize=address$(comma)undefined -fno-sanitize-recover=all)
 ifdef DEPS
 TRIPLET := $(shell $(CC) -print-multiarch)
 DEPS_LIBRARIES := $(abspath $(addprefix $(DEPS)/,lib lib64 usr/lib usr/lib/$(TRIPLET)))
@@ -76,6 +78,7 @@ CUDA_RUNTIME = $(call search,$(CUDA_LIBRARIES)) -lcudart
 CUPTI := $(wildcard $(CUDA_HOME)/extras/CUPTI)
 CUPTI_INCLUDE = $(CUDA_INCLUDE) $(addprefix -isystem ,$(CUPTI:=/include))
 HAS_CUPTI := $(wildcard $(addsuffix /cupti.h,$(call nvcc_folders,-I) $(CUDA_HOME:=/include) $(CUPTI:=/include)))
+HOST_SIDE := -O3
 GPU_FLAGS := -std=c++17 $(INCLUDES) -Xcompiler -fPIC,-fvisibility=hidden \
              $(addprefix -Xcompiler ,$(WARNINGS)) $(if $(WERROR),-Werror all-warnings)
 GPU_LINK = -arch=$(ARCH) -cudart shared $(addprefix -Xlinker -rpath=,$(CUDA_LIBRARIES)) -Xlinker --as-needed
@@ -107,10 +110,10 @@ compile_cpu = $(call part,cpu) $(CXX) $(EMULATED_FLAGS) $(SANITIZERS) $(OWN_FLAG
 # The PTX that nvcc makes on the way is left beside the object, for the tests to read.
 define compile_gpu
 $(call part,gpu) rm -rf $@.steps && mkdir $@.steps
-$(Q)$(NVCC) -arch=$(ARCH) $(GPU_FLAGS) $(HOST_SIDE) $(OWN_FLAGS) --keep --keep-dir $@.steps -MMD -MP -c $< -o $@
+$(Q)$(NVCC) -arch=$(ARCH) $(HOST_SIDE) $(GPU_FLAGS) $(OWN_FLAGS) --keep --keep-dir $@.steps -MMD -MP -c $< -o $@
 $(Q)cat $@.steps/*.ptx > $(basename $(basename $@)).ptx && rm -r $@.steps
 endef
-HOST_SIDE := -O3
+compile_ptx = $(call part,ptx) $(NVCC) -arch=$(ARCH) $(GPU_FLAGS) $(OWN_FLAGS) -MMD -MP -MF $@.d -ptx $< -o $@
 archive = $(Q)rm -f $@ && $(AR) qcs $@ $^
 
 # ---- The harness ---------------------------------------------------------------------------------
@@ -139,6 +142,8 @@ $(PUBLIC_HEADERS): $$(filter %/$$(@F),$(HEADER_SOURCES))
 
 $(BUILD)/gpu/%.o: %.cu $(BUILD)/gpu.flags | $(BUILD)/commit.h
 	$(compile_gpu)
+$(BUILD)/gpu/%.ptx: %.cu $(BUILD)/gpu.flags
+	$(compile_ptx)
 $(BUILD)/cpu/%.o: %.cu $(BUILD)/host.flags
 	$(compile_cpu)
 $(BUILD)/cpu/%.o: %.cpp $(BUILD)/host.flags
@@ -181,9 +186,11 @@ endif
 
 $(BUILD)/variants/%.flags: FORCE
 	$(call remember,$($*.source) $($*.flags) $($*.model))
-$(BUILD)/variants/%.gpu.o: OWN_FLAGS = $($*.flags)
+$(BUILD)/variants/%.gpu.o $(BUILD)/variants/%.ptx: OWN_FLAGS = $($*.flags)
 $(BUILD)/variants/%.gpu.o: $$($$*.source) $(BUILD)/variants/%.flags $(BUILD)/gpu.flags
 	$(compile_gpu)
+$(BUILD)/variants/%.ptx: $$($$*.source) $(BUILD)/variants/%.flags $(BUILD)/gpu.flags
+	$(compile_ptx)
 $(BUILD)/variants/%.cpu.o: OWN_FLAGS = $($*.model)
 $(BUILD)/variants/%.cpu.o: $$($$*.source) $(BUILD)/variants/%.flags $(BUILD)/host.flags
 	$(compile_cpu)
@@ -225,44 +232,51 @@ sweep: $(RUNNABLE) $(BUILD)/benchmarks/sweep.gpu
 
 # ---- Tests ---------------------------------------------------------------------------------------
 # C tests and emulated CUDA tests run in a second tree, built with ASan and UBSan. Tests under
-# tests/gpu, and the CUDA tests as nvcc builds them, run in the first.
+# tests/gpu, and the CUDA tests as nvcc builds them, run in the first. Without a card these could only
+# skip, so the first tree is left out, and tests/gpu joins the second, with the PTX that it reads.
 
-SANITIZED_TREE := BUILD=$(BUILD)/sanitized SANITIZE=1 NVCC=
-TEST_SUPPORT := $(patsubst %.c,$(BUILD)/host/%.o,$(wildcard tests/support/*.c)) $(BUILD)/harness.a
+GPU_TESTS ?= $(CARD_ARCH)
 C_TESTS := $(patsubst %.c,%,$(wildcard tests/*/test_*.c))
 CUDA_TESTS := $(patsubst %.cu,%,$(wildcard tests/*/test_*.cu))
-SANITIZED_TESTS := $(filter-out tests/gpu/%,$(C_TESTS) $(CUDA_TESTS:%=%.cpu))
-PLAIN_TESTS := $(filter tests/gpu/%,$(C_TESTS)) $(if $(NVCC),$(CUDA_TESTS:%=%.gpu))
-
 C_BENCHMARKS := $(patsubst %.c,%,$(wildcard benchmarks/*.c))
+PLAIN_TESTS := $(filter tests/gpu/%,$(C_TESTS)) $(if $(NVCC),$(CUDA_TESTS:%=%.gpu))
+SANITIZED_TESTS := $(filter-out tests/gpu/%,$(C_TESTS) $(CUDA_TESTS:%=%.cpu)) \
+                   $(if $(GPU_TESTS),,$(filter tests/gpu/%,$(C_TESTS)))
 
+TEST_SUPPORT := $(patsubst %.c,$(BUILD)/host/%.o,$(wildcard tests/support/*.c)) $(BUILD)/harness.a
+link_test = $(Q)mkdir -p $(@D) && $1 $^ $(HOST_LINK) $2 -lcmocka $(HOST_LIBRARIES) -o $@
 $(addprefix $(BUILD)/,$(C_TESTS) $(C_BENCHMARKS)): $(BUILD)/%: $(BUILD)/host/%.o $(TEST_SUPPORT)
-	$(Q)mkdir -p $(@D) && $(CC) $^ $(HOST_LINK) -lcmocka $(HOST_LIBRARIES) -o $@
+	$(call link_test,$(CC))
 $(BUILD)/%.cpu: $(BUILD)/cpu/%.o $(BUILD)/cpu/emulated.a $(TEST_SUPPORT)
-	$(Q)mkdir -p $(@D) && $(CXX) $^ $(HOST_LINK) -lcmocka $(HOST_LIBRARIES) -o $@
+	$(call link_test,$(CXX))
 $(BUILD)/%.gpu: $(BUILD)/gpu/%.o $(BUILD)/libpcr.a $(TEST_SUPPORT)
-	$(Q)mkdir -p $(@D) && $(CXX) $^ $(HOST_LINK) $(CUDA_RUNTIME) -lcmocka $(HOST_LIBRARIES) -o $@
-
-# The device code of a test is optimised as always. Its host code runs once, so compiling costs more.
+	$(call link_test,$(CXX),$(CUDA_RUNTIME))
+# A test's own host code runs once. nvcc optimises the device code all the same.
 $(BUILD)/gpu/tests/%.o: HOST_SIDE := -O0
+$(BUILD)/cpu/tests/%.o: OWN_FLAGS := $(if $(SANITIZE),-O0)
 
 BENCHMARKS := $(C_BENCHMARKS) $(if $(NVCC),$(patsubst %.cu,%.gpu,$(wildcard benchmarks/*.cu)))
 benchmarks: $(BENCHMARKS:%=$(BUILD)/%)
 
+SANITIZED_TREE := BUILD=$(BUILD)/sanitized SANITIZE=1
 sanitized-tests: $(CPU_PARTS) $(SANITIZED_TESTS:%=$(BUILD)/%)
-plain-tests: all $(PLAIN_TESTS:%=$(BUILD)/%) $(if $(NVCC),examples)
 sanitized: | packages
 	@$(MAKE) $(SANITIZED_TREE) sanitized-tests
+plain-tests: all $(PLAIN_TESTS:%=$(BUILD)/%) $(if $(NVCC),examples)
 
-# The sanitized tests run side by side, each into a log. The rest may need the whole card, or a quiet
-# machine, so they run one by one at the end.
+# The sanitized tests run side by side, each into a log.
 $(BUILD)/tests/%.log: $(BUILD)/tests/% $(CPU_PARTS) FORCE
 	$(Q)scripts/run-tests.sh --log $<
+PTX := $(VARIANTS:%=$(BUILD)/variants/%.ptx) $(patsubst %.cu,$(BUILD)/gpu/%.ptx,$(wildcard kernels/libpcr/*.cu))
+$(BUILD)/tests/gpu/test_ptx.log: $(if $(NVCC),$(PTX))
 SANITIZED_LOGS := $(SANITIZED_TESTS:%=$(BUILD)/sanitized/%.log)
 sanitized-logs: | packages
 	@$(MAKE) $(SANITIZED_TREE) $(SANITIZED_LOGS)
-test: sanitized-logs plain-tests
-	$(Q)scripts/run-tests.sh $(SANITIZED_LOGS) $(PLAIN_TESTS:%=$(BUILD)/%)
+
+# The rest may need the whole card, or a quiet machine, so they run one by one at the end.
+test: sanitized-logs $(if $(GPU_TESTS),plain-tests)
+	@$(if $(GPU_TESTS),:,printf '%-60s skipped: no GPU\n' $(CUDA_TESTS:%=$(BUILD)/%.gpu))
+	$(Q)scripts/run-tests.sh $(SANITIZED_LOGS) $(if $(GPU_TESTS),$(PLAIN_TESTS:%=$(BUILD)/%))
 
 # The tests that launch every kernel in their own process, at sizes that the tools can follow.
 WATCHED_TESTS := tests/gpu/test_variants $(addsuffix .gpu,$(filter tests/library/% %/test_records %/test_lines,$(CUDA_TESTS)))
@@ -303,7 +317,9 @@ $(BUILD)/examples/%: examples/%.c $(BUILD)/libpcr.so
 	$(Q)mkdir -p $(@D) && $(CC) -std=c11 $(INCLUDES) $(CUDA_INCLUDE) $(WARNINGS) $< $(EXAMPLE_LINK) -o $@
 $(BUILD)/examples/%: kernels/libpcr/pcr.f90 examples/%.f90 $(BUILD)/libpcr.so
 	$(Q)mkdir -p $(@D) && gfortran -std=f2018 -Wall $(if $(WERROR),-Werror) -J$(@D) $(filter %.f90,$^) $(EXAMPLE_LINK) -o $@
-examples: $(addprefix $(BUILD)/examples/,solve_batch write_obj.gpu $(if $(FORTRAN),solve_columns))
+$(BUILD)/examples/heat: $(BUILD)/gpu/examples/heat.o
+	$(Q)mkdir -p $(@D) && $(NVCC) $(GPU_LINK) $< -o $@
+examples: $(addprefix $(BUILD)/examples/,solve_batch write_obj.gpu $(if $(wildcard examples/heat.cu),heat) $(if $(FORTRAN),solve_columns))
 
 # ---- Packaging -----------------------------------------------------------------------------------
 
@@ -330,8 +346,8 @@ dist:
 
 CODE := $(shell find $(wildcard kernels harness reference tests examples benchmarks scripts) -type f \
           \( -name '*.[ch]' -o -name '*.cu' -o -name '*.cuh' -o -name '*.cpp' \) | sort)
-# The small programs that the tests of `judge` take as input are left alone.
-TIDIED := $(filter-out %.h %.cuh tests/program/programs/%,$(CODE))
+# The sample programs for `judge` launch kernels with <<<...>>>, which is not C++.
+TIDIED := $(filter-out %.h %.cuh tests/program/programs/% examples/heat.cu,$(CODE))
 NEEDS_TOOLKIT := kernels/device/% kernels/timer/% kernels/solvers/cusparse.cu examples/solve_batch.c
 TIDY := $(addprefix tidy/,$(filter-out $(if $(NVCC),,$(NEEDS_TOOLKIT)) $(if $(HAS_CUPTI),,kernels/timer/%),$(TIDIED)))
 

@@ -1,7 +1,8 @@
 #!/usr/bin/env bash
 # Builds the source archive of HEAD, installs it, deletes the source, and uses what was installed.
+# check.sh BUILD takes from that build the objects whose sources the archive holds unchanged.
 set -euo pipefail
-unset MAKEFLAGS MAKELEVEL PCRBENCH_HOME
+unset MAKEFLAGS MAKELEVEL BUILD PCRBENCH_HOME
 cd "$(dirname "$0")/../.."
 top=$PWD commit=$(git rev-parse --short HEAD)
 work=$(mktemp -d) && trap 'rm -rf "$work"' EXIT
@@ -11,6 +12,18 @@ contains() { grep -qF -- "$2" <<<"$1" || { echo "expected '$2' in: $1" >&2 && ex
 make dist BUILD="$work" >/dev/null
 tar -xf "$work"/pcrbench-*.tar.gz -C "$work"
 source=$(echo "$work"/pcrbench-*/)
+
+# Its sources take the dates of their equals here, so make itself decides which objects still hold:
+# one whose source or header is missing or different is compiled again.
+reuse_objects() {
+    while IFS= read -rd '' file; do
+        if cmp -s "$file" "$source/$file"; then touch -r "$file" "$source/$file"; else touch "$source/$file"; fi
+    done < <(find "$source" -type f -printf '%P\0')
+    mkdir "$source/build"
+    (cd "$1" && find . \( -name sanitized -o -name tests \) -prune -o \
+        \( -name '*.[od]' -o -name '*.flags' -o -name commit.h \) -exec cp -p --parents -t "$source/build" {} +)
+}
+[[ ! -d ${1-} ]] || reuse_objects "$1"
 make -C "$source" install bundle DESTDIR="$work/stage" PREFIX="$prefix" 2>"$work/log" ||
     { cat "$work/log" >&2 && exit 1; }
 mv "$work/stage$prefix" "$prefix"
