@@ -66,16 +66,14 @@ static void stay_quiet(const char *activity, const char *subject) {
 static bool report(const char *source, const char *real, const char *solver, failure *why) {
     static const char *const outputs[WORKLOADS] = {"x0", "x1", "x2", "x3", "x4"};
     char *build = text_of("nvcc -O3 -arch=native -DREAL=%s '%s' -o march", real, source);
-    char *run = text_of("%s", "");
+    char *run = text_of("./march");
     program_request request = {build, .on_gpu = true, .output_count = WORKLOADS,
                                .reference_count = WORKLOADS, .tolerances = {NAN, NAN, NAN}};
     for (size_t i = 0; i < WORKLOADS; i++) {
-        text_set(&run, "%s./march %s %s %s %s & ", run, sizes[i], solver, workloads[i].family,
-                 outputs[i]);
+        text_set(&run, "%s %s %s %s %s", run, sizes[i], solver, workloads[i].family, outputs[i]);
         request.outputs[i] = (output_name){outputs[i], OUTPUT_F64};
         request.references[i] = (output_name){truths[i], OUTPUT_F64};
     }
-    text_set(&run, "%swait", run);
     request.run = run;
     judgement j;
     bool done = judgement_open(&j, &request, (program_recipe){.name = "precise", .flags = ""},

@@ -14,11 +14,15 @@ typedef struct {
     const char *name;
     int inputs;
     bool rounds_by_default; /* to nearest, when the opcode names no rounding */
+    bool adds;              /* its last input to the rest */
 } operation;
 
-static const operation operations[] = {{"add", 2, true},  {"sub", 2, true},   {"mul", 2, true},
-                                       {"fma", 3, false}, {"mad", 3, false},  {"div", 2, false},
-                                       {"rcp", 1, false}, {"sqrt", 1, false}, {"cvt", 1, false}};
+// clang-format off
+static const operation operations[] = {
+    {"add", 2, true, true},   {"sub", 2, true, true},    {"mul", 2, true, false},
+    {"fma", 3, false, true},  {"mad", 3, false, true},   {"div", 2, false, false},
+    {"rcp", 1, false, false}, {"sqrt", 1, false, false}, {"cvt", 1, false, false}};
+// clang-format on
 
 typedef struct {
     const operation *operation;
@@ -74,6 +78,28 @@ static void round_into(FILE *out, const char *rounding, const rounded_instructio
     fputs("; ", out);
 }
 
+/* A term below 2^-16 ulp of its sum is rightly lost. Rounding such sums away from zero would add an
+ * ulp for each, and PCR's last levels do little else. */
+static void keep_negligible_terms(FILE *out, const rounded_instruction *r,
+                                  const ptx_instruction *found) {
+    const int bits = r->result_bits;
+    const ptx_span *in = found->operands + 1;
+    fprintf(out, ".reg .f%d %%pcrbench_rn, %%pcrbench_term; ", bits);
+    round_into(out, "rn", r, found);
+    if (r->operation->inputs == 3)
+        fprintf(out, "mul.f%d %%pcrbench_term, %.*s, %.*s; abs.f%d %%pcrbench_term, %%pcrbench_term;\n",
+                bits, PTX_SPAN(in[0]), PTX_SPAN(in[1]), bits);
+    else
+        fprintf(out, "abs.f%d %%pcrbench_term, %.*s; abs.f%d %%pcrbench_in, %.*s; "
+                     "min.f%d %%pcrbench_term, %%pcrbench_term, %%pcrbench_in;\n",
+                bits, PTX_SPAN(in[0]), bits, PTX_SPAN(in[1]), bits);
+    fprintf(out, "abs.f%d %%pcrbench_in, %%pcrbench_rn; mul.f%d %%pcrbench_in, %%pcrbench_in, %s; "
+                 "setp.lt.f%d %%pcrbench_up, %%pcrbench_term, %%pcrbench_in;\n",
+            bits, bits, bits == 32 ? "0f2B800000" : "0d3BA0000000000000", bits);
+    for (const char *way = "pm"; *way; way++)
+        fprintf(out, "selp.f%d %%pcrbench_r%c, %%pcrbench_rn, %%pcrbench_r%c, %%pcrbench_up; ", bits, *way, *way);
+}
+
 static void rewrite(FILE *out, const rounded_instruction *r, const ptx_instruction *found,
                     uint32_t seed) {
     emit(out, "{ .reg .b32 ~a, ~b, ~seed, ~hash; .reg .pred ~up; ");
@@ -87,6 +113,8 @@ static void rewrite(FILE *out, const rounded_instruction *r, const ptx_instructi
               "mul.lo.u32 ~hash, ~hash, 0xC2B2AE35;\n");
     round_into(out, "rp", r, found);
     round_into(out, "rm", r, found);
+    if (r->operation->adds)
+        keep_negligible_terms(out, r, found);
     emit(out, r->result_bits == 32 ? "mov.b32 ~a, ~rp; " : "mov.b64 {~b, ~a}, ~rp; ");
     emit(out, "xor.b32 ~a, ~a, ~hash;\n");
     emit(out, seed % 2 ? "setp.lt.s32 ~up, ~a, 0; " : "setp.ge.s32 ~up, ~a, 0; ");

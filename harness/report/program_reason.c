@@ -46,6 +46,7 @@ phrase program_reason_phrase(const result_row *row) {
     case REASON_FRAGILE:    return phrase_of("random rounding alone breaks the run or changes its count of values, so the noise is unknown");
     case REASON_WORDS:      return phrase_of("the words at %s change", subject);
     case REASON_NO_RESULT:  return phrase_of(row->values_compared > 0 ? "no number in the output seems to be a result" : "the output has no number to compare");
+    case REASON_ZEROS_PASS: return phrase_of("results that were all zero would meet this tolerance too");
     case REASON_NO_KERNEL:  return phrase_of("no kernel that the build compiled was seen to run");
     case REASON_NO_COMPILER:    return phrase_of("the build gave the flags to no compiler");
     case REASON_OTHER_SETTINGS: return phrase_of("nvcc compiled with other math settings than the flags ask for");

@@ -16,7 +16,7 @@
     REASON(WORDS, "words")                       REASON(NO_RESULT, "no-result")                    \
     REASON(NO_KERNEL, "no-kernel")               REASON(NO_COMPILER, "no-compiler")                \
     REASON(OTHER_SETTINGS, "other-settings")     REASON(NOT_PRECISE, "not-precise")                \
-    REASON(STALE, "stale")
+    REASON(STALE, "stale")                       REASON(ZEROS_PASS, "zeros-pass")
 // clang-format on
 
 #define AS_ENUM(code, name) REASON_##code,

@@ -131,6 +131,8 @@ static void decide(program_finding *f, const judgement *j, const program_evidenc
         rule_on_numbers(f, j, e, c);
         if (f->verdict == SAFE && !e->any_result)
             rule(f, INCONCLUSIVE, REASON_NO_RESULT, f->subject);
+        if (f->verdict == SAFE && e->zeros_pass)
+            rule(f, INCONCLUSIVE, REASON_ZEROS_PASS, f->subject);
         /* Without a list of the kernels that ran, only a number that moved shows that one did. */
         bool needs_kernel = j->request->on_gpu || log_first(&c->build.log, LOG_ENTRY);
         if (f->verdict == SAFE && needs_kernel && !j->has_timer && !e->any_moved)

@@ -87,6 +87,19 @@ static bool may_be_result(const judgement *j, const quantity *q, noise_state noi
     return o->line_count > 0 && o->lines[o->line_count - 1].line == o->places[q->first].line;
 }
 
+static bool zeros_pass(const judgement *j, const program_evidence *e) {
+    bool any = false;
+    for (size_t i = 0; i < j->quantity_count; i++) {
+        const quantity *q = &j->quantities.all[i];
+        if (!e->quantities[i].is_result || q->largest == 0)
+            continue;
+        if (!(q->largest <= tolerances_allowance(&j->request->tolerances, q, q->largest)))
+            return false;
+        any = true;
+    }
+    return any;
+}
+
 program_evidence program_evidence_of(const judgement *j) {
     program_evidence e = {allocated(calloc(j->quantity_count + 1, sizeof *e.quantities)),
                           .noise = noise_state_of(j)};
@@ -103,5 +116,6 @@ program_evidence program_evidence_of(const judgement *j) {
     if (main)
         e.quantities[main - all].is_result = true;
     e.any_result = e.any_moved || main;
+    e.zeros_pass = zeros_pass(j, &e);
     return e;
 }

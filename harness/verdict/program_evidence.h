@@ -27,6 +27,7 @@ typedef struct {
     quantity_evidence *quantities;
     noise_state noise;
     bool any_moved, any_result;
+    bool zeros_pass; /* the tolerance is wider than every result */
 } program_evidence;
 
 /* `quantities` is to be freed. */

@@ -1,16 +1,10 @@
-// Small programs whose right verdicts are known. The argument picks one.
+// Small programs whose right verdicts are known. Each writes a file of its own name.
 #include <cstdio>
-#include <cstdlib>
-#include <cstring>
 #include <ctime>
 #include <unistd.h>
 
-#ifndef REAL
-#define REAL float
-#endif
-
 constexpr int threads = 256;
-__device__ REAL v[threads];
+__device__ float v[threads];
 
 // clang-format off
 __global__ void power() { v[0] = powf(v[0], v[1]); }
@@ -22,9 +16,9 @@ __global__ void softmax() { v[0] = exp2f(v[0] * v[2] - __fmul_rn(v[1], v[2])); }
 // clang-format on
 
 __global__ void kahan(int count) {
-    REAL sum = 0, lost = 0;
+    float sum = 0, lost = 0;
     for (int i = 0; i < count; i++) {
-        const REAL term = v[i] - lost, next = sum + term;
+        const float term = v[i] - lost, next = sum + term;
         lost = (next - sum) - term;
         sum = next;
     }
@@ -32,50 +26,51 @@ __global__ void kahan(int count) {
 }
 
 __global__ void harmless() {
-    REAL x = 1 + REAL(threadIdx.x) / 77;
+    float x = 1 + float(threadIdx.x) / 77;
     for (int i = 0; i < 200; i++)
         x += sqrt(x) / (3 + x * x);
     v[threadIdx.x] = x;
 }
 
 __global__ void chaotic() {
-    REAL x = REAL(threadIdx.x + 1) / 300;
+    float x = float(threadIdx.x + 1) / 300;
     for (int i = 0; i < 1000; i++)
-        x = 11 * x * (1 - x) / REAL(2.8);
+        x = 11 * x * (1 - x) / 2.8f;
     v[threadIdx.x] = x;
 }
 
 __global__ void atomics() {
     const unsigned i = blockIdx.x * threads + threadIdx.x;
-    atomicAdd(&v[i % 61], 1 / sqrt(REAL(i + 1)));
+    atomicAdd(&v[i % 61], 1 / sqrt(float(i + 1)));
 }
 
 static void set(float a, float b = 0, float c = 0, float d = 0) {
-    const REAL values[] = {a, b, c, d};
+    const float values[] = {a, b, c, d};
     cudaMemcpyToSymbol(v, values, sizeof values);
 }
 
-int main(int, char **argv) {
-    const auto is = [&](const char *name) { return strcmp(argv[1], name) == 0; };
-    int count = 1;
-    // clang-format off
-    if (is("power"))    set(-3, 2), power<<<1, 1>>>();
-    if (is("sine"))     set(131071), sine<<<1, 1>>>();
-    if (is("quotient")) set(41, 41), quotient<<<1, 1>>>();
-    if (is("product"))  set(0x1p-126f, 0.5f), product<<<1, 1>>>();
-    if (is("products")) set(4097, 4097, -4097, 4097), products<<<1, 1>>>();
-    if (is("softmax"))  set(3e10f, 3e10f, 0.18033688f), softmax<<<1, 1>>>();
-    if (is("kahan"))    set(0x1p24f, 1, 1), kahan<<<1, 1>>>(3);
-    if (is("harmless")) count = threads, harmless<<<1, threads>>>();
-    if (is("chaotic"))  count = threads, chaotic<<<1, threads>>>();
-    if (is("atomics"))  count = 61, atomics<<<1024, threads>>>();
-    if (is("idle"))     set(1.2345678f);
-    // clang-format on
-    REAL result[threads];
-    if (cudaMemcpyFromSymbol(result, v, sizeof result) != cudaSuccess)
-        return 1;
+static void save(const char *name, int count = 1) {
+    float result[threads];
+    FILE *out = fopen(name, "w");
+    if (!out || cudaMemcpyFromSymbol(result, v, sizeof result) != cudaSuccess)
+        _exit(1);
     const time_t now = time(nullptr);
-    printf("process %d on %selapsed %.3f ms\n", getpid(), ctime(&now), 1e-3 * double(clock()));
+    if (count > 1)
+        fprintf(out, "process %d on %selapsed %.3f ms\n", getpid(), ctime(&now), 1e-3 * clock());
     for (int i = 0; i < count; i++)
-        printf("result = %.17g\n", double(result[i]));
+        fprintf(out, "result = %.9g\n", result[i]);
+    fclose(out);
+}
+
+int main() {
+    atomics<<<1024, threads>>>(), save("atomics", 61);
+    harmless<<<1, threads>>>(), save("harmless", threads);
+    chaotic<<<1, threads>>>(), save("chaotic", threads);
+    set(-3, 2), power<<<1, 1>>>(), save("power");
+    set(131071), sine<<<1, 1>>>(), save("sine");
+    set(41, 41), quotient<<<1, 1>>>(), save("quotient");
+    set(0x1p-126f, 0.5f), product<<<1, 1>>>(), save("product");
+    set(4097, 4097, -4097, 4097), products<<<1, 1>>>(), save("products");
+    set(3e10f, 3e10f, 0.18033688f), softmax<<<1, 1>>>(), save("softmax");
+    set(0x1p24f, 1, 1), kahan<<<1, 1>>>(3), save("kahan");
 }

@@ -1,5 +1,6 @@
 // Marches the systems of a file that holds a, b, c and d as floats, and writes doubles.
-// Arguments: n, systems, steps, copy|crank-nicolson, pcr|thomas, the input, the output.
+// Arguments, any number of times: n, systems, steps, copy|crank-nicolson, pcr|thomas, the input,
+// the output.
 #include <cstdio>
 #include <cstdlib>
 
@@ -56,7 +57,7 @@ __global__ void march(const float *in, double *out, int steps, bool crank_nicols
     out[at] = x;
 }
 
-int main(int, char **argv) {
+static bool failed(char **argv) {
     const int n = atoi(argv[1]), systems = atoi(argv[2]);
     const size_t count = size_t(n) * systems;
     float *in = new float[4 * count], *in_on_card;
@@ -70,4 +71,10 @@ int main(int, char **argv) {
     march<<<systems, n>>>(in_on_card, x_on_card, atoi(argv[3]), argv[4][1] == 'r', *argv[5] == 'p');
     return cudaMemcpy(x, x_on_card, count * sizeof *x, cudaMemcpyDeviceToHost) != cudaSuccess ||
            fwrite(x, sizeof *x, count, to) != count || fclose(to) != 0;
+}
+
+int main(int argc, char **argv) {
+    for (int first = 0; first + 7 < argc; first += 7)
+        if (failed(argv + first))
+            return 1;
 }

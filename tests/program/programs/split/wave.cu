@@ -1,0 +1,3 @@
+__device__ float wave(float angle) {
+    return sinf(angle) / 3;
+}
