@@ -21,14 +21,15 @@ fi
 
 # ASan does not watch the end of a mapped file, so fuzzing.c puts it on the heap.
 compile() {
-    "${CLANG:-clang}" -std=c11 -D_GNU_SOURCE -I. -O1 -g -fno-sanitize-recover=all \
+    "${CLANG:-clang}" -std=c11 -D_GNU_SOURCE -I. -Ikernels -O1 -g -fno-sanitize-recover=all \
         -DLIMIT_LINE_BYTES=2048 -Dmmap=fuzzing_mmap -Dmunmap=fuzzing_munmap "$@"
 }
 
 # From an archive, each target links only what it needs.
 rm -rf "$out/objects"
 mkdir "$out/objects"
-for source in harness/{failure,problem/problem}.c harness/{input,results}/*.c tests/fuzz/fuzzing.c; do
+for source in harness/{base,input,results}/*.c harness/build/{flag_set,variant}.c harness/problem/problem.c \
+    harness/program/{ptx,noise,output,text_output,printed}.c tests/fuzz/fuzzing.c; do
     compile -fsanitize=fuzzer-no-link,address,undefined -c "$source" -o "$out/objects/${source//\//-}.o"
 done
 ar qcs "$out/objects/readers.a" "$out"/objects/*.o
@@ -37,7 +38,7 @@ status=0
 for name in "$@"; do
     mkdir -p "$out/$name/corpus"
     compile -fsanitize=fuzzer,address,undefined "tests/fuzz/fuzz_$name.c" "$out/objects/readers.a" \
-        -lcsv -ljansson -lgsl -lgslcblas -lm -o "$out/$name/fuzzer"
+        -lcsv -ljansson -lzip -lgsl -lgslcblas -lm -o "$out/$name/fuzzer"
     if (cd "$out/$name" && ./fuzzer -max_total_time="$seconds" -timeout=10 -rss_limit_mb=2048 \
         -max_len=8192 corpus "$seeds/$name" 2>log); then
         printf '%-8s %s\n' "$name" "$(tail -n 1 "$out/$name/log")"
