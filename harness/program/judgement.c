@@ -55,7 +55,8 @@ bool judgement_measure(judgement *j, failure *why) {
             candidate_retire(c);
         }
     }
-    return true;
+    /* Its two runs then enclose the others, and show how a clock or the machine has drifted. */
+    return from == 0 || j->candidates[0]->runs > 1 || judgement_run_round(j, NULL, 0, why);
 }
 
 bool judgement_saw_nvcc(const judgement *j) {
@@ -75,9 +76,6 @@ bool judgement_open(judgement *j, const program_request *request, program_recipe
         return false;
     if (c->proof.state != PROOF_HOLDS)
         return true;
-    progress("running again", precise.name);
-    if (!candidate_run(c, j, why))
-        return false;
     for (; request->on_gpu && judgement_saw_nvcc(j) && j->noise_count < NOISE_BUILDS;
          j->noise_count++)
         judgement_add(j, (program_recipe){names[j->noise_count], precise.flags, precise.in_command,

@@ -63,8 +63,9 @@ typedef struct {
     char *last_words; /* of a command that failed, to be shown with the failure; or NULL */
 } judgement;
 
-/* Builds the precise recipe, and runs it twice. If nvcc compiled it, adds the noise builds, which
- * the next judgement_measure makes. Call judgement_clear whether or not it succeeds. */
+/* Builds the precise recipe, and runs it. If nvcc compiled it, adds the noise builds. The next
+ * judgement_measure makes those, and runs precise again. Call judgement_clear whether or not it
+ * succeeds. */
 bool judgement_open(judgement *j, const program_request *request, program_recipe precise,
                     void (*progress)(const char *, const char *), failure *why);
 void judgement_clear(judgement *j);

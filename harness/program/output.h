@@ -48,7 +48,7 @@ typedef struct {
     struct worded_line {
         uint64_t words; /* a hash of all but the numbers */
         uint32_t line;
-    } * lines; /* those with words, but none of a clock */
+    } * lines; /* those with words, but with no clock or date */
     size_t line_count;
 } output;
 

@@ -33,6 +33,13 @@ static bool is_date(const char *text) {
     return false;
 }
 
+bool printed_has_date(const char *line) {
+    for (; *line; line++)
+        if (isdigit((unsigned char)*line) && is_date(line))
+            return true;
+    return false;
+}
+
 /* Fortran leaves out the letter of an exponent with three digits. */
 static size_t exponent_length(const char *text, bool has_point) {
     size_t letter = *text && strchr("eEdDqQ", *text);

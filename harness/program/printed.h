@@ -17,6 +17,7 @@ typedef struct {
  * addresses, dates and times of day are not numbers. */
 bool printed_next(printed_number *number, const char *line, const char *from);
 
+bool printed_has_date(const char *line);
 /* Whether these words speak of a time or a rate. */
 bool printed_names_clock(const char *start, const char *end);
 /* Where the unit of a time or a rate after the number ends; the number's own end if it has none. */

@@ -63,11 +63,24 @@ static const char *foreign_fast_flag(const word_list *command) {
     return NULL;
 }
 
+/* An old library of host code is taken for someone else's. */
+static bool is_stale_input(const char *path) {
+    const char *ending = strrchr(path, '.');
+    if (!text_is(ending, ".a") || !is_aged(path))
+        return text_is(ending, ".o") && is_aged(path);
+    size_t size = 0;
+    char *bytes = file_read(path, &size);
+    bool has_device_code =
+        bytes && memmem(bytes, size, "nvFatBinSegment", strlen("nvFatBinSegment"));
+    free(bytes);
+    return has_device_code;
+}
+
 static build_proof check_command(const program_build *b, const word_list *command) {
     for (size_t i = 1; i < command->count; i++) {
         const char *word = command->words[i];
         char *path = *word == '/' ? text_of("%s", word) : text_of("%s/%s", *command->words, word);
-        bool stale = text_is(strrchr(word, '.'), ".o") && is_aged(path);
+        bool stale = is_stale_input(path);
         free(path);
         if (stale)
             return failed(PROOF_STALE, users_name(b, word));

@@ -75,7 +75,8 @@ static void read_line(text_reader *r, const char *line) {
         r->heading = shape.letters;
         r->heading_names_clock = shape.names_clock;
     }
-    if (shape.words && !shape.names_clock && (shape.letters || shape.count == 0)) {
+    if (shape.words && !shape.names_clock && (shape.letters || shape.count == 0) &&
+        !printed_has_date(line)) {
         o->lines = array_grown(o->lines, &r->line_capacity, o->line_count, sizeof *o->lines);
         o->lines[o->line_count++] = (struct worded_line){shape.words, r->line};
     }

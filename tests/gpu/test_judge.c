@@ -5,7 +5,6 @@
 #include "tests/gpu/card.h"
 
 #include <math.h>
-#include <stdlib.h>
 #include <unistd.h>
 
 #define PROGRAMS "tests/program/programs/"
@@ -146,7 +145,5 @@ int main(void) {
         cmocka_unit_test(known_programs_get_their_verdicts_every_time),
         cmocka_unit_test(a_cmake_build_with_fast_math_gets_a_precise_baseline),
         cmocka_unit_test(a_program_that_runs_no_kernel_is_never_safe)};
-    if (getenv("ONLY"))
-        cmocka_set_test_filter(getenv("ONLY"));
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

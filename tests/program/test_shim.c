@@ -61,7 +61,7 @@ static void ptxas_takes_the_noise_and_only_this_builds_kernels_count(void **stat
     program_build b = {.recipe = {.flags = "", .edit = EDIT_noise, .argument = "1"}};
     const char *ptx = build_ptx(&b, "$nvcc -cubin -keep k.cu -o new && printf 'cached\\0' >> new");
     static const char *const opcodes[] = {"div.rp.f32",    "sqrt.rm.f32", "fma.rp.f32",
-                                          "rcp.rm.f32",    "rcp.rp.f64",  "fma.rm.f64",
+                                          "add.rm.f32",    "rcp.rp.f64",  "fma.rm.f64",
                                           "cvt.rp.f32.f64"};
     for (size_t i = 0; i < sizeof opcodes / sizeof *opcodes; i++)
         assert_contains(ptx, opcodes[i]);
