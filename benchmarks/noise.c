@@ -43,7 +43,9 @@ static bool write_workload(size_t index, failure *why) {
                                    arrays[2] + i * n,
                                    arrays[3] + i * n};
         reference_solution x;
-        reference_march(&x, &system, crank_nicolson, &steps, 1);
+        reference_step step = {crank_nicolson ? 2 : 1, crank_nicolson ? -1 : 0, system};
+        step.terms.d = NULL;
+        reference_march(&x, &system, &step, &steps, 1);
         memcpy(truth + (i - 1) * n, x.high, (size_t)n * sizeof *truth);
         reference_solution_clear(&x);
     }

@@ -13,7 +13,7 @@ static void perform(task task, const reference_system *system) {
     if (task == RESIDUAL)
         reference_check_residual(system, system->d);
     else if (task == MARCH)
-        reference_march(&solution, system, false, (int64_t[]){3000}, 1);
+        reference_march(&solution, system, &(reference_step){.own = 1}, (int64_t[]){3000}, 1);
     else
         reference_solve(&solution, system, task == SOLVE_WITH_CONDITION);
     reference_solution_clear(&solution);

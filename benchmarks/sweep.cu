@@ -9,6 +9,7 @@
 extern "C" {
 #include "harness/base/replace.h"
 #include "harness/measure/machine.h"
+#include "harness/plot/plots.h"
 #include "harness/report/report.h"
 }
 
@@ -57,7 +58,7 @@ void record(result_row *row, const pcrbench_job &job, const Accuracy &accuracy, 
     text_set(&row->device, "gpu");
     text_set(&row->study, "sweep");
     row_set_status(row, right ? STATUS_OK : STATUS_WRONG, right ? "ok" : "disagrees with MPFR");
-    row->purpose = PURPOSE_SWEEP, row->n = job.n, row->batch = job.batch;
+    row->purpose = PURPOSE_SWEEP, row->n = job.n, row->batch = row->timed_batch = job.batch;
     row->systems_checked = distinct_systems(job.n);
     row->problem = 2 * job.n + !is_float;
     row->time_ms = own.cold.median, row->ceiling_ms = ceiling.cold.median;
@@ -123,8 +124,8 @@ int main(int argc, char **argv) {
     text_set(&r.command, "make sweep");
     text_set(&r.suite, "sweep");
     require_done(report_write_folder(&r, folder.c_str(), &why));
-    report_print_tables(stdout, &r);
-    if (!report_draw_plots(&r, argv[1], &why))
+    report_print(stdout, &r, REPORT_WHOLE);
+    if (!plots_draw(&r, argv[1], &why))
         (void)fprintf(stderr, "%s\n", why.message);
     return std::any_of(r.rows, r.rows + r.row_count,
                        [](const result_row &row) { return row.status_code != STATUS_OK; });

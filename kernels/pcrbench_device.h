@@ -6,7 +6,7 @@
 #ifndef PCRBENCH_DEVICE_H
 #define PCRBENCH_DEVICE_H
 
-#include "pcrbench_solver.h"
+#include "pcrbench_step.h"
 
 #ifdef __cplusplus
 extern "C" {
@@ -56,6 +56,8 @@ typedef struct {
     /* The memory ceiling: reads n * batch elements of a, b, c and d (of d alone if the matrix is
      * shared) and writes x, with 16-byte accesses. The arrays must be aligned to 16 bytes. */
     const char *(*stream_arrays)(const pcrbench_job *job);
+    const char *(*step)(const pcrbench_job *job, const pcrbench_step *step,
+                        pcrbench_step_part part);
 } device_interface;
 
 PCRBENCH_EXPORT extern const device_interface pcrbench_device;

@@ -26,22 +26,30 @@ static void run_clear(run *r) {
 }
 
 /* Leaves the solution in x and the next right-hand side in d. */
-static void run_step(run *r, bool crank_nicolson) {
-    int64_t n = r->factors.n;
-    size_t bytes = (size_t)(numbers_slot(&r->d, n) - r->d.slots) * sizeof(mp_limb_t);
+static void run_step(run *r, const reference_step *step) {
+    const int64_t n = r->factors.n;
+    const size_t bytes = (size_t)(numbers_slot(&r->d, n) - r->d.slots) * sizeof(mp_limb_t);
     memcpy(r->x.slots, r->d.slots, bytes);
     factors_solve(&r->x, &r->factors);
-    if (!crank_nicolson) {
+    if (step->sign == 0 && step->own == 1) {
         memcpy(r->d.slots, r->x.slots, bytes);
         return;
     }
-    /* Since Ax = d, (2I - A)x is 2x - d. */
-    scalar storage;
-    mpfr_ptr next = scalar_init(&storage, r->x.limbs);
-    mpfr_t x, d;
+    scalar storage[2];
+    mpfr_ptr next = scalar_init(&storage[0], r->x.limbs),
+             product = scalar_init(&storage[1], r->x.limbs);
+    mpfr_t x;
     for (int64_t place = 0; place < n; place++) {
-        mpfr_mul_2ui(next, numbers_view(x, &r->x, place), 1, MPFR_RNDN);
-        mpfr_sub(next, next, numbers_view(d, &r->d, place), MPFR_RNDN);
+        band_term terms[4] = {{place, step->own}};
+        const int count =
+            1 + (step->sign != 0 ? band_row(terms + 1, &step->terms, place, false) : 0);
+        number_set_double(next,
+                          step->sign != 0 && step->terms.d ? band_rhs(&step->terms, place) : 0);
+        for (int k = 0; k < count; k++) {
+            number_set_double(product, terms[k].value * (k > 0 ? step->sign : 1));
+            mpfr_mul(product, product, numbers_view(x, &r->x, terms[k].column), MPFR_RNDN);
+            mpfr_add(next, next, product, MPFR_RNDN);
+        }
         numbers_store(&r->d, place, next);
     }
 }
@@ -69,8 +77,8 @@ static reference_outcome record(reference_solution *solution, const reference_sy
 }
 
 static reference_outcome march_once(reference_solution *solutions, const reference_system *s,
-                                    bool crank_nicolson, const int64_t *checkpoints, size_t count,
-                                    int limbs) {
+                                    const reference_step *rule, const int64_t *checkpoints,
+                                    size_t count, int limbs) {
     run probe = {0}, fine = {0};
     reference_outcome outcome = run_init(&probe, s, probe_mode(limbs));
     if (outcome == REFERENCE_SOLVED)
@@ -78,8 +86,8 @@ static reference_outcome march_once(reference_solution *solutions, const referen
     int64_t step = 0;
     for (size_t k = 0; k < count && outcome == REFERENCE_SOLVED; k++) {
         for (; step < checkpoints[k]; step++) {
-            run_step(&probe, crank_nicolson);
-            run_step(&fine, crank_nicolson);
+            run_step(&probe, rule);
+            run_step(&fine, rule);
         }
         outcome = record(&solutions[k], s, &fine.x, &probe.x);
     }
@@ -88,18 +96,31 @@ static reference_outcome march_once(reference_solution *solutions, const referen
     return outcome;
 }
 
+static bool step_is_finite(const reference_step *rule) {
+    bool finite = true;
+    for (int64_t place = 0; place < rule->terms.n; place++) {
+        band_term terms[3];
+        for (int k = band_row(terms, &rule->terms, place, false); k-- > 0;)
+            finite &= isfinite(terms[k].value) != 0;
+        finite &= !rule->terms.d || isfinite(band_rhs(&rule->terms, place));
+    }
+    return finite;
+}
+
 void reference_march(reference_solution *solutions, const reference_system *system,
-                     bool crank_nicolson, const int64_t *checkpoints, size_t checkpoint_count) {
+                     const reference_step *step, const int64_t *checkpoints,
+                     size_t checkpoint_count) {
     exponent_range callers_range = exponent_range_widen();
     reference_outcome outcome = solution_screen(system);
+    if (step->sign != 0 && checkpoints[checkpoint_count - 1] > 1 && !step_is_finite(step))
+        outcome = REFERENCE_NOT_FINITE;
     for (size_t k = 0; k < checkpoint_count; k++) {
         solution_init(&solutions[k], system->n, outcome);
         outcome = solutions[k].outcome;
     }
     for (int limbs = FIRST_LIMBS; outcome == REFERENCE_UNDECIDED && limbs_allowed(limbs, system->n);
          limbs *= 2)
-        outcome =
-            march_once(solutions, system, crank_nicolson, checkpoints, checkpoint_count, limbs);
+        outcome = march_once(solutions, system, step, checkpoints, checkpoint_count, limbs);
     for (size_t k = 0; k < checkpoint_count; k++)
         solution_finish(&solutions[k], outcome);
     exponent_range_set(callers_range);

@@ -38,7 +38,20 @@ typedef struct {
     double absolute; /* |x - x*| in the infinity norm */
     double ulps;     /* of the worst entry */
     int64_t correctly_rounded;
+    double entry; /* the least T with |x[i] - x*[i]| <= allowance + T |x*[i]| for every i */
 } reference_error;
+
+typedef struct {
+    double allowance;
+    bool up_to_constant; /* x and x* each lose their mean first */
+} reference_norm;
+
+/* How a solution x becomes the next right-hand side: d = own x + sign M x + s. M is the a, b, c of
+ * `terms`, and s its d, which may be NULL. With a sign of 0, `terms` is not read. */
+typedef struct {
+    double own, sign;
+    reference_system terms;
+} reference_step;
 
 typedef struct {
     bool finite;     /* every entry of x is */
@@ -56,15 +69,30 @@ double reference_rounded(const reference_solution *solution, int64_t i, size_t e
 /* The measures of an x that is not finite are INFINITY, never NaN, so no comparison passes them. */
 reference_error reference_compare(const reference_solution *solution, const void *x,
                                   size_t element_size);
+/* The forward, absolute and entry errors alone. x may be NULL for zeros, and so may solution->low.
+ */
+reference_error reference_measure(const reference_solution *solution, const void *x,
+                                  size_t element_size, reference_norm norm);
 /* Needs no reference solution, and is cheap enough for every system of a batch. */
 reference_residual reference_check_residual(const reference_system *system, const void *x);
 
 /* `steps` solves in MPFR, each taking its right-hand side from the last solution, which is never
- * rounded: d = x, or d = (2I - A) x for crank_nicolson. solutions[k] receives the state after
+ * rounded. solutions[k] receives the state after
  * checkpoints[k] solves; the checkpoints rise from 1, and the last is the number of steps. Accuracy
  * is relative to the largest entry, and no condition number is given. */
 void reference_march(reference_solution *solutions, const reference_system *system,
-                     bool crank_nicolson, const int64_t *checkpoints, size_t checkpoint_count);
+                     const reference_step *step, const int64_t *checkpoints,
+                     size_t checkpoint_count);
+
+/* The same steps for up to REFERENCE_LANES systems of one size at once, by elimination with scaled
+ * partial pivoting in a hardware format. In a format wider than a solver's, it is a screen: it
+ * finds the systems that are worth MPFR's time, but proves nothing of a system that is nearly
+ * singular. The end state of system k goes to high + k n, with its remainder in low, which may be
+ * NULL. Returns false if memory ran out. */
+enum { REFERENCE_LANES = 8 };
+typedef bool reference_screen(double *high, double *low, const reference_system *systems,
+                              const reference_step *steps, int count, int64_t step_count);
+reference_screen reference_screen_float, reference_screen_double, reference_screen_extended;
 
 /* GSL's solver, which works in double and does not pivot: a baseline, never the reference.
  * x has the system's element size. Returns NULL, or why there is no answer: a zero pivot, or a lack

@@ -41,6 +41,16 @@ bool user_kernel_init(user_kernel *k, const flag_set_list *sets, failure *why) {
     return true;
 }
 
+const variant *user_kernel_keep_one(user_kernel *k, const char *name) {
+    for (size_t i = 0; i < k->count; i++)
+        if (!name || text_is(k->variants[i].name, name)) {
+            memmove(k->variants, &k->variants[i], sizeof *k->variants);
+            k->count = 1;
+            return k->variants;
+        }
+    return NULL;
+}
+
 static bool settle(build_settings *b, const char *source, int compute_capability, failure *why) {
     char real[PATH_MAX];
     if (access(source, R_OK) != 0)

@@ -13,6 +13,9 @@ typedef struct {
 
 /* Names the variants and builds nothing. Fails on flags that nvcc would hand to a shell as code. */
 bool user_kernel_init(user_kernel *k, const flag_set_list *sets, failure *why);
+/* Drops all variants but the one of this name, or with NULL, the precise one. NULL if there is
+ * none. */
+const variant *user_kernel_keep_one(user_kernel *k, const char *name);
 /* Builds all variants side by side, in the scratch folder. compute_capability 90 is sm_90. */
 bool user_kernel_build(user_kernel *k, const char *source, int compute_capability, failure *why);
 void user_kernel_clear(user_kernel *k);

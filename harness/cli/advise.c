@@ -12,7 +12,7 @@ static error_t parse(int key, char *text, struct argp_state *state) {
         o->required = text;
     else if (key != ARGP_KEY_END)
         return ARGP_ERR_UNKNOWN;
-    else if (!run_options_ask_for_verdict(o))
+    else if (!tolerances_given(o->outcome.tolerances))
         argp_error(state,
                    "give the error that you can accept: --tol 1e-5, or --atol for an absolute one");
     return 0;
@@ -27,23 +27,18 @@ static const struct argp parser = {
     .children = run_options_parser,
     .doc = "Says which variants are safe at a tolerance, and which flags to build with.\v"
            "The precision is f32 unless --precision or a binary file says otherwise. MPFR checks "
-           "every system; with --steps, a sample. Exits 1 if the tolerance is missed.\n\n"
+           "every system; with --steps, a sample and the worst of the whole batch. Exits 1 if the "
+           "tolerance is missed.\n\n"
            "  pcrbench advise --input systems.csv --tol 1e-5 --require pcr-fastmath"};
 
 static bool plan(run *r, const run_options *o, failure *why) {
     problem_defaults defaults = {.precision = PRECISION_F32,
                                  .with_input_rounding = true,
+                                 .absolute_tolerance = o->outcome.tolerances.absolute,
                                  .sample = o->problem.steps > 1 ? 0 : TASK_CHECK_ALL};
     if (o->problem.device != DEVICE_CPU)
         defaults.timing = run_options_timing(o);
     return run_plan_problem(r, &defaults, true, why);
-}
-
-static bool answer(const results *r, const char *required, failure *why) {
-    if (verdict_is_met(r, required))
-        return true;
-    return required ? fail(why, EXIT_NEGATIVE, "%s is not shown to be safe", required)
-                    : fail(why, EXIT_NEGATIVE, "not every variant is shown to be safe");
 }
 
 bool command_advise(int argc, char **argv, failure *why) {
@@ -54,9 +49,9 @@ bool command_advise(int argc, char **argv, failure *why) {
 
     bool ok = run_choose_variants(&r, why) && plan(&r, &o, why) && run_measure(&r, why);
     if (ok) {
-        ok = run_save(&r, why);
-        verdict_print(stdout, &r.results);
-        ok = ok && answer(&r.results, o.required, why);
+        ok = outcome_save(&r.results, &o.outcome, why);
+        report_print(stdout, &r.results, o.outcome.verbose ? REPORT_WHOLE : REPORT_VERDICT);
+        ok = outcome_answer(&r.results, ok, why) && ok;
     }
     run_clear(&r);
     return ok;

@@ -5,6 +5,7 @@
 #include "harness/suite/suite.h"
 
 #include <malloc.h>
+#include <math.h>
 #include <string.h>
 
 enum { KEY_SUITE = 0x300 };
@@ -27,6 +28,8 @@ static void check(const bench_options *o, const struct argp_state *state) {
     const problem_options *p = &o->run.problem;
     if (o->suite && p->shape_option)
         argp_error(state, "--suite names its own problems, so it takes no --%s", p->shape_option);
+    if (o->suite && o->run.timed_batch)
+        argp_error(state, "--suite names its own problems, so it takes no --time-batch");
     if (!o->suite && !p->family && !p->input.path)
         argp_error(
             state,
@@ -69,8 +72,8 @@ static void take_suite_defaults(bench_options *o) {
     o->customised = r->variants || r->kernel;
     if (!r->variants)
         r->variants = o->suite->variants;
-    if (!run_options_ask_for_verdict(r))
-        r->tolerance = o->suite->tolerance;
+    if (!tolerances_given(r->outcome.tolerances))
+        r->outcome.tolerances.relative = o->suite->tolerance;
 }
 
 /* A run with other variants keeps out of the folder of the published one. */
@@ -80,7 +83,7 @@ static void choose_suite_folder(bench_options *o, const device *where) {
     bool at_top = is_standard(o->suite) && !o->customised;
     (void)snprintf(o->folder, sizeof o->folder, "results/%s%s%s%s", card, at_top ? "" : "/",
                    at_top ? "" : o->suite->name, o->customised ? "-custom" : "");
-    o->run.out = o->folder;
+    o->run.outcome.out = o->folder;
 }
 
 static bool plan_suite(run *r, bench_options *o, failure *why) {
@@ -92,13 +95,15 @@ static bool plan_suite(run *r, bench_options *o, failure *why) {
             "times");
         r->where = device_host();
     }
-    if (!r->where || !suite_add_tasks(&r->tasks, o->suite, r->where->is_gpu, p->input.seed, why))
+    if (!r->where)
         return false;
+    suite_add_tasks(&r->tasks, o->suite, r->where->is_gpu, p->input.seed);
     for (task *t = r->tasks.tasks; t < r->tasks.tasks + r->tasks.count; t++) {
+        t->norm.allowance = fmax(o->run.outcome.tolerances.absolute, 0);
         t->sample = p->sample ? p->sample : t->sample;
         t->plan.timing.solves = o->run.solves ? o->run.solves : t->plan.timing.solves;
     }
-    if (!o->run.out)
+    if (!o->run.outcome.out)
         choose_suite_folder(o, r->where);
     text_set(&r->results.suite, "%s", o->suite->name);
     /* Each problem reuses the last one's pages: faulting in new ones outlasts the solves. */
@@ -110,6 +115,7 @@ static bool plan_suite(run *r, bench_options *o, failure *why) {
 static bool plan_problem(run *r, const run_options *o, failure *why) {
     problem_defaults defaults = {.precision = PRECISION_F32,
                                  .both_precisions = true,
+                                 .absolute_tolerance = o->outcome.tolerances.absolute,
                                  .with_input_rounding = true,
                                  .timing = run_options_timing(o)};
     return run_plan_problem(r, &defaults, lineup_needs_gpu(&r->lineup), why);
@@ -127,10 +133,9 @@ bool command_bench(int argc, char **argv, failure *why) {
               (o.suite ? plan_suite(&r, &o, why) : plan_problem(&r, &o.run, why)) &&
               run_measure(&r, why);
     if (ok) {
-        ok = run_save(&r, why);
-        report_print_tables(stdout, &r.results);
-        if (run_options_ask_for_verdict(&o.run))
-            verdict_print(stdout, &r.results);
+        ok = outcome_save(&r.results, &o.run.outcome, why);
+        report_print(stdout, &r.results, o.run.outcome.verbose ? REPORT_WHOLE : REPORT_BRIEF);
+        report_print_answer(stdout, &r.results);
     }
     run_clear(&r);
     return ok;

@@ -5,7 +5,7 @@
 #include "harness/cli/values.h"
 #include "harness/explain/output.h"
 #include "harness/report/phrase.h"
-#include "harness/report/report.h"
+
 #include "harness/results/results.h"
 
 #include <errno.h>

@@ -40,6 +40,6 @@ bool command_functions(int argc, char **argv, failure *why) {
         return false;
     const bool saved =
         !out || (survey_write_files(out, &s, &gpu.card, why) && draw(out, &s, &gpu.card, why));
-    survey_print(&(page){stdout, false}, &s, &gpu.card);
+    survey_print(&(page){.out = stdout}, &s, &gpu.card);
     return saved;
 }

@@ -1,7 +1,8 @@
-#include "harness/base/wall_clock.h"
+
 #include "harness/cli/command.h"
 #include "harness/cli/program_options.h"
 #include "harness/cli/values.h"
+#include "harness/measure/machine.h"
 #include "harness/report/program.h"
 #include "harness/report/report.h"
 #include "harness/verdict/program_rows.h"
@@ -74,9 +75,9 @@ static const struct argp parser = {
 
 /* A short program is timed until this many seconds have gone in all; a long one gets a quarter on
  * top of what it has taken. */
-static bool time_in_turns(const run *r, judgement *j, candidate *const *builds, size_t count,
-                          int rounds, failure *why) {
-    const double patience = 45, taken = wall_clock_seconds() - r->started;
+static bool time_in_turns(judgement *j, candidate *const *builds, size_t count, int rounds,
+                          failure *why) {
+    const double patience = 45, taken = outcome_seconds();
     if (rounds == 0)
         return judgement_time(j, builds, count, fmax(patience - taken, taken / 4), why);
     while (--rounds > 0)
@@ -109,22 +110,15 @@ static bool measure(run *r, judgement *j, const judge_options *o, failure *why) 
                     "--flag-set fastmath=-gpu=fastmath");
     /* If the precise build proves nothing, neither can the others. */
     if (builds[0]->proof.state == PROOF_HOLDS &&
-        !(judgement_measure(j, why) && time_in_turns(r, j, builds + 1, count - 1, o->rounds, why)))
+        !(judgement_measure(j, why) && time_in_turns(j, builds + 1, count - 1, o->rounds, why)))
         return false;
     for (size_t i = 0; i < count; i++)
         program_add_row(&r->results, j, builds[i], sets[i], program->name);
-    run_record(r, &(clock_record){0});
+    outcome_record(&r->results, &program->run.outcome);
+    machine_record(&r->results, r->where, &(clock_record){0});
+    if (o->required)
+        text_set(&r->results.required, "%s", o->required);
     return true;
-}
-
-static bool answer(const results *r, const char *required, failure *why) {
-    size_t asked = 0, safe = 0;
-    for (const result_row *row = r->rows; row < r->rows + r->row_count; row++)
-        if (!required || text_is(row->variant, required)) {
-            asked++;
-            safe += row->reason == REASON_NONE;
-        }
-    return (asked > 0 && safe == asked) || fail(why, EXIT_NEGATIVE, "%s", "");
 }
 
 bool command_judge(int argc, char **argv, failure *why) {
@@ -137,9 +131,10 @@ bool command_judge(int argc, char **argv, failure *why) {
 
     bool ok = program_options_settle(&o.program, &r, why) && measure(&r, &j, &o, why);
     if (ok) {
-        ok = run_save(&r, why);
-        section_program(&(page){.out = stdout}, &r.results);
-        ok = ok && answer(&r.results, o.required, why);
+        ok = outcome_save(&r.results, &o.program.run.outcome, why);
+        report_print(stdout, &r.results,
+                     o.program.run.outcome.verbose ? REPORT_WHOLE : REPORT_VERDICT);
+        ok = outcome_answer(&r.results, ok, why) && ok;
     } else if (j.last_words) {
         fputs(j.last_words, stderr);
     }

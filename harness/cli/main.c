@@ -91,6 +91,7 @@ int main(int argc, char **argv) {
     argv[chosen.position] = (char *)chosen.command->title;
     failure why = {0};
     bool done = chosen.command->run(argc - chosen.position, argv + chosen.position, &why);
+    say_progress_done();
     (void)fflush(stdout);
     if (!done && *why.message)
         say("%s", why.message);

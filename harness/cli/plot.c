@@ -1,7 +1,10 @@
 #include "harness/base/replace.h"
 #include "harness/cli/command.h"
 #include "harness/cli/values.h"
-#include "harness/report/report.h"
+
+#include "harness/plot/plots.h"
+
+#include <unistd.h>
 
 enum { KEY_PLOTS = 0x100 };
 
@@ -36,8 +39,10 @@ bool command_plot(int argc, char **argv, failure *why) {
     const char *plots = o.plots ? o.plots : o.folder;
     results r;
     results_init(&r);
+    const int lock = replace_lock_folder(o.folder);
     bool ok = results_load(&r, o.folder, why) && replace_prepare_folder(plots, why) &&
-              report_draw_plots(&r, plots, why);
+              plots_draw(&r, plots, why);
+    close(lock);
     if (ok)
         say("the plots are in %s", plots);
     results_clear(&r);

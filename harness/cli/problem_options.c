@@ -23,6 +23,9 @@ enum {
     KEY_LAYOUT,
     KEY_PERIODIC,
     KEY_SHARED_MATRIX,
+    KEY_STEP,
+    KEY_STEP_MATRIX,
+    KEY_UP_TO_CONSTANT,
     KEY_STEPS,
     LAST_SHAPE_KEY = KEY_STEPS,
     KEY_SEED,
@@ -51,8 +54,11 @@ static const struct argp_option options[] = {
     {"periodic", KEY_PERIODIC, NULL, 0, "a[0] and c[n-1] join the two ends", 0},
     {"shared-matrix", KEY_SHARED_MATRIX, NULL, 0, "one matrix serves every right-hand side", 0},
     {"steps", KEY_STEPS, "K", 0, "K solves, each from the solution of the last (default 1)", 0},
+    {"step", KEY_STEP, "RULE", 0, "the next d: copy (d = x, the default) or crank-nicolson (d = 2x - Ax)", 0},
+    {"step-matrix", KEY_STEP_MATRIX, "FILE", 0, "the next d is Bx + s, with B as this file's a, b, c and s as its d", 0},
+    {"up-to-constant", KEY_UP_TO_CONSTANT, NULL, 0, "a constant added to x is no error, as in a pressure solve's zero mode", 0},
     {"device", KEY_DEVICE, "gpu|cpu", 0, "cpu models the kernels: errors, but no times (default gpu)", 0},
-    {"sample", KEY_SAMPLE, "N", 0, "check N systems against MPFR; all get the residual check", 0},
+    {"sample", KEY_SAMPLE, "N", 0, "check N systems against MPFR, besides the worst of the whole batch", 0},
     {"check-all", KEY_CHECK_ALL, NULL, 0, "check every system against MPFR", 0},
     {0}};
 // clang-format on
@@ -78,6 +84,14 @@ static layout parse_layout(const char *text, const struct argp_state *state) {
     return (layout)value_choice(state, "--layout", text, names);
 }
 
+static step_code parse_step(const char *text, const struct argp_state *state) {
+    const char *const rules[] = {step_code_names[STEP_COPY], step_code_names[STEP_CRANK_NICOLSON],
+                                 NULL};
+    if (text[strspn(text, "0123456789")] == '\0')
+        argp_error(state, "--step names a rule; the number of steps is --steps");
+    return value_choice(state, "--step", text, rules) ? STEP_CRANK_NICOLSON : STEP_COPY;
+}
+
 static void check_family(const problem_options *o, const struct argp_state *state) {
     if (!family_find(o->family))
         argp_error(state, "there is no family '%s'; `pcrbench list' shows them", o->family);
@@ -94,6 +108,10 @@ static void check_family(const problem_options *o, const struct argp_state *stat
 static void check(const problem_options *o, const struct argp_state *state) {
     if (o->raw_layout_given && !o->input.raw)
         argp_error(state, "--raw-layout goes with --raw");
+    else if (o->step_rule && o->step_path)
+        argp_error(state, "give --step or --step-matrix, not both");
+    else if ((o->step_rule || o->step_path) && !o->steps_given)
+        argp_error(state, "--step and --step-matrix need the number of steps: --steps K");
     else if (o->family && o->input.path)
         argp_error(state, "give --family or --input, not both");
     else if (o->family)
@@ -132,7 +150,11 @@ static error_t parse(int key, char *text, struct argp_state *state) {
     case KEY_LAYOUT:        o->order = parse_layout(text, state); break;
     case KEY_PERIODIC:      o->input.periodic = true; break;
     case KEY_SHARED_MATRIX: o->shared_matrix = true; break;
-    case KEY_STEPS:         o->steps = value_count(state, "--steps", text, 1, LIMIT_STEPS); break;
+    case KEY_STEPS:         o->steps = value_count(state, "--steps", text, 1, LIMIT_STEPS);
+                            o->steps_given = true; break;
+    case KEY_STEP:          o->step_rule = parse_step(text, state); break;
+    case KEY_STEP_MATRIX:   o->step_path = value_name(state, "--step-matrix", text); break;
+    case KEY_UP_TO_CONSTANT: o->up_to_constant = true; break;
     case KEY_DEVICE:        o->device = value_choice(state, "--device", text, devices) ? DEVICE_CPU : DEVICE_GPU; break;
     case KEY_SAMPLE:        o->sample = value_count(state, "--sample", text, 1, LIMIT_ROWS); break;
     case KEY_CHECK_ALL:     o->sample = TASK_CHECK_ALL; break;
@@ -143,5 +165,5 @@ static error_t parse(int key, char *text, struct argp_state *state) {
     return 0;
 }
 
-static const struct argp parser = {.options = options, .parser = parse};
-const struct argp_child problem_options_parser[] = {{.argp = &parser}, {0}};
+const struct argp problem_parser = {.options = options, .parser = parse};
+const struct argp_child problem_options_parser[] = {{.argp = &problem_parser}, {0}};

@@ -21,11 +21,14 @@ typedef struct {
     int64_t rows, steps, sample;
     double parameter;
     layout order;
-    bool raw_layout_given, shared_matrix;
+    step_code step_rule;
+    const char *step_path;
+    bool raw_layout_given, steps_given, shared_matrix, up_to_constant;
     device_choice device;
 } problem_options;
 
-/* A command's only child parser. Its input is a problem_options that starts as zeros. */
+/* Its input is a problem_options that starts as zeros. The list is for a command with no other. */
+extern const struct argp problem_parser;
 extern const struct argp_child problem_options_parser[];
 
 /* What a command does where the options are silent. */
@@ -34,6 +37,7 @@ typedef struct {
     bool both_precisions; /* for a family */
     bool with_input_rounding, first_step_only;
     int64_t sample;
+    double absolute_tolerance; /* which each entry is allowed under --entry-tol; may be NAN */
     timing_plan timing;
 } problem_defaults;
 

@@ -2,6 +2,7 @@
 #include "harness/cli/command.h"
 #include "harness/cli/problem_options.h"
 
+#include <math.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -17,11 +18,14 @@ static task task_from(const problem_options *o, const problem_defaults *defaults
                            .timing = defaults->timing,
                            .purpose = PURPOSE_OWN,
                            .regime = o->steps > 1 ? SUSTAINED : COLD},
+                  .step_rule = o->step_rule,
+                  .step_path = o->step_path,
+                  .norm = {fmax(defaults->absolute_tolerance, 0), o->up_to_constant},
                   .first_step_only = defaults->first_step_only,
                   .sample = o->sample ? o->sample : defaults->sample};
 }
 
-static bool add_family(task_list *list, const problem_options *o, const problem_defaults *defaults,
+static bool add_family(task_list *list, problem_options *o, const problem_defaults *defaults,
                        failure *why) {
     task t = task_from(o, defaults);
     for (size_t i = 0; i < o->size_count; i++)
@@ -29,10 +33,10 @@ static bool add_family(task_list *list, const problem_options *o, const problem_
             t.request.n = o->sizes[i];
             t.request.batch = o->rows ? o->rows / o->sizes[i] : o->input.batch;
             t.request.precision = p;
-            bool wanted =
-                p == o->input.precision || (defaults->both_precisions && !o->input.precision_given);
-            if (wanted && !task_list_add(list, &t, why))
-                return false;
+            bool wanted = p == o->input.precision ||
+                          (defaults->both_precisions && !o->input.precision_given && !o->step_path);
+            if (wanted)
+                task_list_add(list, &t);
         }
     return task_list_check_host(list, why);
 }
@@ -54,28 +58,46 @@ static bool add_file(task_list *list, problem_options *o, const problem_defaults
     if (!input_read(&systems, &o->input, why))
         return false;
     say_notices(systems.notices);
-    bool ok = true;
-    for (size_t i = 0; ok && i < systems.count; i++) {
+    for (size_t i = 0; i < systems.count; i++) {
         task t = task_from(o, defaults);
         t.input = &o->input;
         t.problem = systems.problems[i];
         t.request.n = t.problem.n;
         t.request.batch = t.problem.batch;
         t.request.precision = t.problem.precision;
-        ok = task_list_add(list, &t, why);
-        if (ok)
-            systems.problems[i] = (problem){0};
+        task_list_add(list, &t);
+        systems.problems[i] = (problem){0};
     }
     input_clear(&systems);
-    return ok;
+    return true;
+}
+
+/* It is read as the problem's file is, and in the problem's precision. */
+static bool read_step_matrix(task_list *list, const problem_options *o,
+                             const problem_defaults *defaults, failure *why) {
+    input_request request = {.path = o->step_path,
+                             .precision = list->tasks->request.precision,
+                             .precision_given = true,
+                             .periodic = o->input.periodic,
+                             .keep_unrounded = defaults->with_input_rounding,
+                             .rhs_is_zero = true,
+                             .interleaved = o->input.interleaved,
+                             .raw = o->input.raw,
+                             .n = o->input.raw ? o->input.n : 0};
+    if (!input_read(&list->step_systems, &request, why))
+        return false;
+    say_notices(list->step_systems.notices);
+    for (size_t i = 0; i < list->count; i++)
+        list->tasks[i].step_systems = &list->step_systems;
+    return true;
 }
 
 bool problem_options_add_tasks(task_list *list, problem_options *options,
                                const problem_defaults *defaults, failure *why) {
     if (!options->input.precision_given)
         options->input.precision = defaults->precision;
-    return options->family ? add_family(list, options, defaults, why)
-                           : add_file(list, options, defaults, why);
+    return (options->family ? add_family : add_file)(list, options, defaults, why) &&
+           (!options->step_path || read_step_matrix(list, options, defaults, why));
 }
 
 const device *problem_options_open_device(device *gpu, const problem_options *options, bool needed,

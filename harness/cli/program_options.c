@@ -16,18 +16,7 @@
 
 #define BUILT_PROGRAM "\"$" ENV_BUILD "/program\""
 
-enum {
-    KEY_BUILD = 0x600,
-    KEY_RUN,
-    KEY_OUTPUT,
-    KEY_IGNORE,
-    KEY_REFERENCE,
-    KEY_DEVICE,
-    KEY_TOL,
-    KEY_ATOL,
-    KEY_ENTRY_TOL,
-    KEY_OUT
-};
+enum { KEY_BUILD = 0x600, KEY_RUN, KEY_OUTPUT, KEY_IGNORE, KEY_REFERENCE, KEY_DEVICE };
 
 // clang-format off
 static const struct argp_option options[] = {
@@ -39,12 +28,6 @@ static const struct argp_option options[] = {
     {"output", KEY_OUTPUT, "FILE[:f32|f64]", 0, "a text, .npy or raw file that it writes, in place of standard output; may be repeated", 0},
     {"ignore", KEY_IGNORE, "REGEX", 0, "drop the lines that match; may be repeated", 0},
     {"reference", KEY_REFERENCE, "FILE", 0, "the true answer, such as a double build's output; one for each --output", 0},
-    {.doc = "The error that you can accept (default: the program's own rounding noise):", .group = 3},
-    {"tol", KEY_TOL, "T", 0, "relative to the largest value of its kind", 0},
-    {"atol", KEY_ATOL, "T", 0, "absolute", 0},
-    {"entry-tol", KEY_ENTRY_TOL, "T", 0, "every value within atol + T times its own size", 0},
-    {.doc = "Also:", .group = 4},
-    {"out", KEY_OUT, "DIR", 0, "write results.json, results.csv, report.md and the plot here", 0},
     {0}};
 // clang-format on
 
@@ -88,8 +71,7 @@ static void finish(program_options *o, const struct argp_state *state) {
     r->output_count += r->output_count == 0;
     if (r->reference_count && r->reference_count != r->output_count)
         argp_error(state, "give one --reference for each --output, in the same order");
-    o->run.tolerance = r->tolerances.relative;
-    o->run.absolute_tolerance = r->tolerances.absolute;
+    r->tolerances = o->run.outcome.tolerances;
 }
 
 // clang-format off
@@ -98,17 +80,14 @@ static error_t parse(int key, char *text, struct argp_state *state) {
     program_options *o = state->input;
     program_request *r = &o->request;
     switch (key) {
-    case ARGP_KEY_INIT: *r = (program_request){.on_gpu = true, .tolerances = {NAN, NAN, NAN}}; break;
+    case ARGP_KEY_INIT: *r = (program_request){.on_gpu = true, .tolerances = {NAN, NAN, NAN}};
+                        state->child_inputs[0] = &o->run.outcome; break;
     case KEY_BUILD:     r->build = value_name(state, "--build", text); break;
     case KEY_RUN:       r->run = value_name(state, "--run", text); break;
     case KEY_DEVICE:    r->on_gpu = value_choice(state, "--device", text, devices) == 0; break;
     case KEY_OUTPUT:    add_file(o, r->outputs, &r->output_count, state, "--output", text); break;
     case KEY_REFERENCE: add_file(o, r->references, &r->reference_count, state, "--reference", text); break;
     case KEY_IGNORE:    add_pattern(r, state, text); break;
-    case KEY_TOL:       r->tolerances.relative = value_tolerance(state, "--tol", text); break;
-    case KEY_ATOL:      r->tolerances.absolute = value_tolerance(state, "--atol", text); break;
-    case KEY_ENTRY_TOL: r->tolerances.entry = value_tolerance(state, "--entry-tol", text); break;
-    case KEY_OUT:       o->run.out = value_name(state, "--out", text); break;
     case ARGP_KEY_ARG:  words_add(state->quoted && state->next > state->quoted ? &o->arguments : &o->files, text); break;
     case ARGP_KEY_END:  finish(o, state); break;
     default: return ARGP_ERR_UNKNOWN;
@@ -117,7 +96,8 @@ static error_t parse(int key, char *text, struct argp_state *state) {
 }
 // clang-format on
 
-static const struct argp parser = {.options = options, .parser = parse};
+static const struct argp_child children[] = {{.argp = &outcome_parser}, {0}};
+static const struct argp parser = {.options = options, .parser = parse, .children = children};
 const struct argp_child program_options_parser[] = {{.argp = &parser}, {0}};
 
 void program_options_clear(program_options *o) {
@@ -186,7 +166,7 @@ bool program_options_settle(program_options *o, run *r, failure *why) {
     o->name = o->files.count ? o->files.words[0] : o->request.run;
     r->where = o->request.on_gpu ? &r->gpu : device_host();
     return check_files(o, why) && (!o->request.on_gpu || device_open_gpu(&r->gpu, why)) &&
-           (!o->run.out || replace_prepare_folder(o->run.out, why)) &&
+           outcome_prepare(&o->run.outcome, why) &&
            (!o->files.count || make_commands(o, &r->gpu, why));
 }
 

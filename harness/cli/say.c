@@ -1,12 +1,21 @@
+#include "harness/base/phrase.h"
+#include "harness/base/text.h"
 #include "harness/base/wall_clock.h"
 #include "harness/cli/command.h"
-#include "harness/measure/measure.h"
 
-#include <stdarg.h>
-#include <stdio.h>
-#include <string.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+static bool showing_progress;
+
+void say_progress_done(void) {
+    if (showing_progress)
+        fputs("\r\033[K", stderr);
+    showing_progress = false;
+}
 
 void say(const char *format, ...) {
+    say_progress_done();
     va_list arguments;
     va_start(arguments, format);
     fputs("pcrbench: ", stderr);
@@ -16,20 +25,18 @@ void say(const char *format, ...) {
 }
 
 void say_progress(const char *activity, const char *subject) {
-    static const double quiet_seconds = 2;
-    static double start, last;
-    static char problem[512];
-    double now = wall_clock_seconds();
-    bool new_problem = strcmp(activity, MEASURE_NEW_PROBLEM) == 0;
-    if (new_problem)
-        (void)snprintf(problem, sizeof problem, "%s", subject);
-    if (start == 0)
-        start = now;
-    else if (now - last < quiet_seconds)
+    enum { WIDTH = 68 };
+    static double start;
+    static phrase topic;
+    if (!isatty(STDERR_FILENO))
         return;
-    last = now;
-    fprintf(stderr, "[%3.0f s] %s", now - start, problem);
-    if (!new_problem)
-        fprintf(stderr, ": %s %s", activity, subject);
-    fputc('\n', stderr);
+    start = start > 0 ? start : wall_clock_seconds();
+    if (!activity)
+        topic = phrase_of("%s", subject);
+    const phrase step = activity ? phrase_of(": %s %s", activity, subject) : (phrase){0};
+    char *line = text_printable(phrase_of("%.40s%s", topic.text, step.text).text);
+    say_progress_done();
+    fprintf(stderr, "[%3.0f s] %.*s", wall_clock_seconds() - start, WIDTH, line);
+    showing_progress = true;
+    free(line);
 }

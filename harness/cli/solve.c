@@ -1,36 +1,65 @@
+#include "harness/base/phrase.h"
 #include "harness/cli/command.h"
-#include "harness/cli/problem_options.h"
+#include "harness/cli/run.h"
 #include "harness/cli/solution_csv.h"
+#include "harness/cli/values.h"
 #include "harness/measure/solution.h"
+#include "harness/solver/trial.h"
 
 #include <inttypes.h>
+#include <math.h>
 #include <stdlib.h>
 
-enum { KEY_VARIANT = 0x300, MOST_COMPLAINTS = 10 };
+enum { KEY_VARIANT = 0x300, KEY_KERNEL, KEY_FLAG_SET, MOST_COMPLAINTS = 10 };
 
 typedef struct {
     problem_options problem;
+    const char *name, *source;
+    flag_set_list flag_sets;
+    user_kernel kernel;
     const variant *variant;
 } solve_options;
 
+static void choose_variant(solve_options *o, const struct argp_state *state) {
+    failure why;
+    if (o->source && o->problem.device == DEVICE_CPU)
+        argp_error(state, "--kernel needs a GPU: the CPU model runs only the built-in kernels");
+    if (o->source && !user_kernel_init(&o->kernel, &o->flag_sets, &why))
+        argp_error(state, "%s", why.message);
+    if (!o->name && !o->source)
+        argp_error(state, "name the solver: --variant mpfr, or another that `pcrbench list' shows");
+    o->problem.gpu_only = o->source != NULL;
+    o->variant = !o->source ? variant_find(o->name) : user_kernel_keep_one(&o->kernel, o->name);
+    if (!o->variant)
+        argp_error(state,
+                   o->source ? "'%s' is no variant of --kernel, such as user-fastmath"
+                             : "there is no variant '%s'; `pcrbench list' shows them",
+                   o->name);
+}
+
 static error_t parse(int key, char *text, struct argp_state *state) {
     solve_options *o = state->input;
-    if (key == ARGP_KEY_INIT) {
+    if (key == ARGP_KEY_INIT)
         state->child_inputs[0] = &o->problem;
-    } else if (key == KEY_VARIANT) {
-        o->variant = variant_find(text);
-        if (!o->variant)
-            argp_error(state, "there is no variant '%s'; `pcrbench list' shows them", text);
-    } else if (key == ARGP_KEY_END && !o->variant) {
-        argp_error(state, "name the solver: --variant mpfr, or another that `pcrbench list' shows");
-    } else {
+    else if (key == KEY_VARIANT)
+        o->name = text;
+    else if (key == KEY_KERNEL)
+        o->source = value_name(state, "--kernel", text);
+    else if (key == KEY_FLAG_SET)
+        value_flag_set(&o->flag_sets, state, text);
+    else if (key == ARGP_KEY_END)
+        choose_variant(o, state);
+    else
         return ARGP_ERR_UNKNOWN;
-    }
     return 0;
 }
 
 static const struct argp_option own_options[] = {
-    {"variant", KEY_VARIANT, "NAME", 0, "the solver; mpfr and gsl need no GPU", 0}, {0}};
+    {"variant", KEY_VARIANT, "NAME", 0, "the solver; mpfr and gsl need no GPU", 0},
+    {"kernel", KEY_KERNEL, "FILE.cu", 0, "your own kernel, as user-precise or the --variant given",
+     0},
+    {"flag-set", KEY_FLAG_SET, "NAME=FLAGS", 0, "defines the variant user-NAME", 0},
+    {0}};
 static const struct argp parser = {
     .options = own_options,
     .parser = parse,
@@ -44,8 +73,16 @@ static bool solve_task(solution *s, task *t, const solve_options *o, const solve
                        failure *why) {
     if (!with)
         return task_load(t, why) && solution_by_reference(s, &t->problem, o->problem.steps, why);
-    return task_prepare(t, with->device, why) &&
-           solution_by_solver(s, &t->truth, with, t->plan.order, t->plan.shared_matrix,
+    trial_mishap mishap;
+    if (!task_prepare(t, with->device, why) ||
+        !trial_run(&mishap, with, 1,
+                   &(trial_request){&t->problem, t->plan.order, t->plan.shared_matrix,
+                                    trial_seconds(&t->problem)},
+                   why))
+        return false;
+    if (mishap.status)
+        return fail(why, EXIT_NEGATIVE, "%s %s", with->variant.name, mishap.text);
+    return solution_by_solver(s, &t->truth, with, t->plan.order, t->plan.shared_matrix,
                               o->problem.steps, why);
 }
 
@@ -83,9 +120,19 @@ static place *order_as_given(int64_t *total, const solution *solutions, size_t c
     return places;
 }
 
+static double error_at(place at) {
+    return at.solution->errors ? at.solution->errors[at.system] : NAN;
+}
+
+static phrase name_of(place at, int64_t number) {
+    char *const *labels = at.solution->problem->labels;
+    return labels ? phrase_of("system %s", labels[at.system])
+                  : phrase_of("system %" PRId64, number);
+}
+
 static bool print_solutions(const solution *solutions, size_t count, const device *where,
                             failure *why) {
-    int64_t total = 0, unsolved = 0, uncertain = 0;
+    int64_t total = 0, unsolved = 0, uncertain = 0, rough = 0, roughest = 0;
     solution_csv_write_header(stdout);
     bool on_device = count == 1 && solution_csv_suits_device(solutions->problem, where);
     if (on_device && !solution_csv_write_on_device(stdout, solutions->problem,
@@ -102,13 +149,18 @@ static bool print_solutions(const solution *solutions, size_t count, const devic
             solution_csv_write_system(stdout, p, in->x, system, k);
         const char *complaint = complaint_about(in, system);
         uncertain += !complaint && in->flags[system];
-        if (!complaint || ++unsolved > MOST_COMPLAINTS)
-            continue;
-        if (p->labels)
-            say("system %s: %s", p->labels[system], complaint);
-        else
-            say("system %" PRId64 ": %s", k, complaint);
+        const double error = error_at(places[k]);
+        if (!complaint && error > sqrt(precision_roundoff(p->precision)) &&
+            (rough++ == 0 || error > error_at(places[roughest])))
+            roughest = k;
+        if (complaint && ++unsolved <= MOST_COMPLAINTS)
+            say("%s: %s%s", name_of(places[k], k).text, complaint,
+                isfinite(error) ? phrase_of(" (error %s)", phrase_error(error).text).text : "");
     }
+    if (rough > 0)
+        say("fewer than half of the digits are right in %s; %s has error %s",
+            phrase_counted(rough, "system").text, name_of(places[roughest], roughest).text,
+            phrase_error(error_at(places[roughest])).text);
     free(places);
     if (uncertain > 0)
         say("the solver cannot vouch for its answer to %" PRId64 " of %" PRId64 " systems",
@@ -130,12 +182,12 @@ static bool solve_tasks(task_list *list, const solve_options *o, const solver *w
     }
     ok = ok && print_solutions(solutions, count, where, why);
     for (size_t i = 0; i < count; i++)
-        inspection_clear(&solutions[i].inspection);
+        solution_clear(&solutions[i]);
     free(solutions);
     return ok;
 }
 
-static bool solve_on_device(task_list *list, const solve_options *o, failure *why) {
+static bool solve_on_device(task_list *list, solve_options *o, failure *why) {
     device gpu;
     const device *where =
         problem_options_open_device(&gpu, &o->problem, variant_is_kernel(o->variant), why);
@@ -144,7 +196,8 @@ static bool solve_on_device(task_list *list, const solve_options *o, failure *wh
     if (o->variant->kind == VARIANT_MPFR)
         return solve_tasks(list, o, NULL, where, why);
     solver with;
-    if (!solver_load(&with, o->variant, where, why))
+    if ((o->source && !run_build_kernel(&o->kernel, o->source, where, NULL, why)) ||
+        !solver_load(&with, o->variant, where, why))
         return false;
     if (o->variant->kind == VARIANT_GPU_ONLY && !where->is_gpu)
         return fail(why, EXIT_NO_GPU, "%s runs only on a GPU", o->variant->name);
@@ -154,6 +207,7 @@ static bool solve_on_device(task_list *list, const solve_options *o, failure *wh
 
 bool command_solve(int argc, char **argv, failure *why) {
     solve_options o = {0};
+    flag_set_list_init(&o.flag_sets, FOR_USER_KERNELS);
     argp_parse(&parser, argc, argv, 0, NULL, &o);
     /* MPFR's own answer is not checked, so no room is needed for that. */
     const problem_defaults defaults = {.precision = PRECISION_F64,
@@ -164,5 +218,6 @@ bool command_solve(int argc, char **argv, failure *why) {
     bool ok = problem_options_add_tasks(&list, &o.problem, &defaults, why) &&
               task_list_check_together(&list, why) && solve_on_device(&list, &o, why);
     task_list_clear(&list);
+    user_kernel_clear(&o.kernel);
     return ok;
 }

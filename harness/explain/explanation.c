@@ -111,24 +111,24 @@ static bool has_solution(const subject *s, const reference_solution *solution, f
 }
 
 static bool move_to_worst_solve(explanation *e, subject *s, const solver *solvers, failure *why) {
-    reference_system rows = truth_system(&s->system, 0);
+    const size_t size = precision_size(s->system.precision);
     reference_solution end_state = {0};
-    reference_march(&end_state, &rows, s->system.step_rule == STEP_CRANK_NICOLSON, &s->solves, 1);
-    void *d = allocated(calloc((size_t)e->n, rows.element_size));
+    truth_solve_alone(&end_state, &s->system, 0, s->solves);
+    void *d = allocated(calloc((size_t)e->n, size));
     bool ok = has_solution(s, &end_state, why);
     /* The variant goes last, so that its worst solve is the one that stays. */
     for (size_t build = e->build_count; ok && build-- > 0;)
         ok = subject_march(&e->builds[build].end_error, d, &s->solve, s, &end_state,
                            &solvers[build], why);
     if (ok)
-        memcpy(s->system.arrays[ARRAY_D], d, (size_t)e->n * rows.element_size);
+        memcpy(s->system.arrays[ARRAY_D], d, (size_t)e->n * size);
     free(d);
     reference_solution_clear(&end_state);
     return ok;
 }
 
 static bool solve_exactly(explanation *e, failure *why) {
-    reference_system rows = truth_system(&e->subject->system, 0);
+    reference_system rows = problem_system(&e->subject->system, 0);
     reference_solve(&e->solution, &rows, true);
     if (!has_solution(e->subject, &e->solution, why))
         return false;

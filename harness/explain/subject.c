@@ -1,8 +1,8 @@
 #include "harness/explain/subject.h"
 
 #include "harness/base/text.h"
-#include "harness/measure/march.h"
-#include "harness/problem/step.h"
+#include "harness/measure/follow.h"
+#include "harness/solver/march.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -17,13 +17,8 @@ void subject_clear(subject *s) {
 
 static bool take_system(subject *s, const problem *p, int64_t system, failure *why) {
     problem_clear(&s->system);
-    if (!problem_init(&s->system, p->name, p->n, 1, p->precision, false, why))
+    if (!problem_select(&s->system, p, &system, 1, 1, why))
         return false;
-    s->system.step_rule = p->step_rule;
-    size_t bytes = (size_t)p->n * precision_size(p->precision);
-    for (int array = 0; array < ARRAY_COUNT; array++)
-        memcpy(s->system.arrays[array], (const char *)p->arrays[array] + (size_t)system * bytes,
-               bytes);
     free(s->label);
     s->label = p->labels ? allocated(strdup(p->labels[system])) : NULL;
     s->place = problem_place_in_file(p, system);
@@ -73,10 +68,12 @@ static bool inspect(inspection *in, task *t, const solver *with, failure *why) {
     stage staged = {0};
     bool ok = task_prepare(t, with->device, why) && inspection_init(in, &t->problem, why) &&
               stage_init(&staged, with->device, &t->problem, t->plan.order, false, why) &&
-              stage_admit(&staged, with, why) && inspection_run(in, &t->truth, &staged, with, why);
+              stage_admit(&staged, with, why) &&
+              inspection_run(in, &t->truth, &staged, with, why) &&
+              follow_to_the_end(in, &t->truth, &staged, with,
+                                &(follow_plan){t->plan.order, .tolerances = {NAN, NAN, NAN}}, why);
     stage_clear(&staged);
-    return ok &&
-           (t->request.steps == 1 || march_sample(in, &t->truth, with, t->plan.order, false, why));
+    return ok;
 }
 
 static bool take_if_worse(subject *s, double *worst, task *t, const solver *with, failure *why) {
@@ -126,14 +123,16 @@ bool subject_march(double *end_error, void *worst_d, int64_t *worst_solve, const
     const problem *p = &s->system;
     const size_t size = precision_size(p->precision), bytes = (size_t)p->n * size;
     void *x = allocated(malloc(bytes)), *d = allocated(malloc(bytes));
-    memcpy(d, p->arrays[ARRAY_D], bytes);
-    reference_system rows = truth_system(p, 0);
+    reference_system rows = problem_system(p, 0);
     rows.d = d;
     stage staged;
-    bool ok = stage_init(&staged, with->device, p, LAYOUT_CONTIGUOUS, false, why);
+    march m = {0};
+    bool ok = stage_init(&staged, with->device, p, LAYOUT_CONTIGUOUS, false, why) &&
+              march_init(&m, &staged, p, with, false, why);
     double worst = -1;
     for (int64_t solve = 1; ok && solve <= s->solves; solve++) {
-        ok = stage_replace_rhs(&staged, d, why) && stage_solve(x, NULL, &staged, with, why);
+        ok = march_until(x, &m, solve, why) &&
+             device_check(stage_download(d, &staged, staged.job.d), why);
         if (!ok)
             break;
         double backward = reference_check_residual(&rows, x).backward;
@@ -141,10 +140,10 @@ bool subject_march(double *end_error, void *worst_d, int64_t *worst_solve, const
             worst = backward, *worst_solve = solve;
             memcpy(worst_d, d, bytes);
         }
-        step_next_rhs(d, p, x);
     }
     if (ok)
         *end_error = reference_compare(end_state, x, size).forward;
+    march_clear(&m);
     stage_clear(&staged);
     free(x);
     free(d);

@@ -34,7 +34,7 @@ static void write_csv(FILE *out, const survey *s) {
 bool survey_write_files(const char *folder, const survey *s, const device_card *card,
                         failure *why) {
     file_content files[2];
-    const page markdown = {draft_open(&files[0], "functions.md"), true};
+    const page markdown = {draft_open(&files[0], "functions.md"), .markdown = true};
     survey_print(&markdown, s, card);
     draft_close(markdown.out);
     FILE *csv = draft_open(&files[1], "functions.csv");

@@ -45,7 +45,7 @@ bool inspection_has_large_residual(const system_report *report) {
     return !(report->ratio < lapack_ratio);
 }
 
-static const void *solution_of(const inspection *in, const problem *p, int64_t system) {
+const void *inspection_solution(const inspection *in, const problem *p, int64_t system) {
     return (const char *)in->x + (size_t)(system * p->n) * precision_size(p->precision);
 }
 
@@ -59,7 +59,8 @@ static bool inputs_are_finite(const problem *p, int64_t system) {
     return true;
 }
 
-static bool has_poison(const unsigned char *x, const problem *p) {
+bool inspection_is_unwritten(const void *solution, const problem *p) {
+    const unsigned char *x = solution;
     size_t size = precision_size(p->precision);
     for (int64_t i = 0; i < p->n; i++, x += size) {
         size_t poisoned = 0;
@@ -72,15 +73,15 @@ static bool has_poison(const unsigned char *x, const problem *p) {
 }
 
 static system_report check_residual(const inspection *in, const problem *p, int64_t system) {
-    reference_system rows = truth_system(p, system);
-    const void *x = solution_of(in, p, system);
+    reference_system rows = problem_system(p, system);
+    const void *x = inspection_solution(in, p, system);
     reference_residual residual = reference_check_residual(&rows, x);
     system_report report = {.backward = residual.backward, .ratio = residual.ratio};
     if ((!residual.finite || inspection_has_large_residual(&report)) &&
         !inputs_are_finite(p, system))
         report.finding = FINDING_INPUT_NOT_FINITE;
     else if (!residual.finite)
-        report.finding = has_poison(x, p) ? FINDING_UNWRITTEN : FINDING_NOT_FINITE;
+        report.finding = inspection_is_unwritten(x, p) ? FINDING_UNWRITTEN : FINDING_NOT_FINITE;
     return report;
 }
 
@@ -104,17 +105,16 @@ static bool add_suspects(inspection *in, truth *t, failure *why) {
                 continue;
             in->systems[system].compared = true;
             room--;
-            if (t->entry_of[system] < 0)
-                unknown[count++] = system;
+            unknown[count++] = system;
         }
-    return truth_add(t, unknown, count, why);
+    return truth_add(t, unknown, count, truth_steps(t) == 1, why);
 }
 
 /* PCR is not backward stable, so a large residual alone does not make an answer wrong. Without a
  * condition number, one is wrong if it has lost half of its digits. */
 static bool is_wrong(const system_report *report, double error, double condition,
                      const problem *p) {
-    double unit = p->precision == PRECISION_F32 ? 0x1p-24 : 0x1p-53;
+    double unit = precision_roundoff(p->precision);
     double excusable = isnan(condition)
                            ? sqrt(unit)
                            : fmin(lapack_ratio * condition * unit, worst_excusable_error);
@@ -122,42 +122,86 @@ static bool is_wrong(const system_report *report, double error, double condition
            !(error <= excusable);
 }
 
+bool inspection_is_finite(const void *x, const problem *p) {
+    for (int64_t i = 0; i < p->n; i++)
+        if (!isfinite(element_get(x, p->precision, i)))
+            return false;
+    return true;
+}
+
+static reference_error compare(const truth *t, int64_t system, const reference_solution *exact,
+                               const void *x) {
+    const size_t size = precision_size(t->problem->precision);
+    const reference_norm norm = truth_norm(t, system);
+    reference_error error = reference_compare(exact, x, size);
+    if (!norm.up_to_constant && norm.allowance == 0)
+        return error;
+    const reference_error measured = reference_measure(exact, x, size, norm);
+    return (reference_error){measured.forward, measured.absolute, error.ulps,
+                             error.correctly_rounded, measured.entry};
+}
+
+void inspection_confirm(inspection *in, const truth *t, int64_t system, const void *x) {
+    system_report *report = &in->systems[system];
+    const reference_solution exact = truth_end_state(t, system, in->version);
+    report->compared = report->followed = true;
+    if (exact.outcome != REFERENCE_SOLVED)
+        report->finding = finding_of_outcome(exact.outcome);
+    else if (report->finding != FINDING_UNWRITTEN && !inspection_is_finite(x, t->problem))
+        report->finding = FINDING_NOT_FINITE;
+    in->errors[t->entry_of[system]] = compare(t, system, &exact, x);
+}
+
 static void judge(inspection *in, const truth *t, int64_t system) {
     const problem *p = t->problem;
     system_report *report = &in->systems[system];
     double error = report->backward, condition = NAN;
     if (report->compared) {
-        int64_t k = t->entry_of[system];
-        finding of_system = finding_of_outcome(truth_end_state(t, &t->entries[k])->outcome);
-        if (of_system != FINDING_SOLVED) {
-            report->finding = of_system;
+        const int64_t k = t->entry_of[system];
+        const reference_solution *first = &t->entries[k].first;
+        report->followed = truth_steps(t) == 1;
+        if (first->outcome != REFERENCE_SOLVED) {
+            report->finding = finding_of_outcome(first->outcome);
             return;
         }
-        in->errors[k] = reference_compare(&t->entries[k].first, solution_of(in, p, system),
-                                          precision_size(p->precision));
+        in->errors[k] = compare(t, system, first, inspection_solution(in, p, system));
         error = in->errors[k].forward;
-        condition = t->entries[k].first.condition;
+        condition = first->condition;
     }
     if (is_wrong(report, error, condition, p))
         report->finding = FINDING_WRONG;
 }
 
-bool inspection_run(inspection *in, truth *t, stage *s, const solver *with, failure *why) {
-    const problem *p = t->problem;
-    if (!stage_solve(in->x, in->flags, s, with, why))
-        return false;
-#pragma omp parallel for schedule(guided) if (p->n * p->batch > ROWS_WORTH_THREADS)
-    for (int64_t system = 0; system < p->batch; system++)
-        in->systems[system] = check_residual(in, p, system);
-    if (!add_suspects(in, t, why))
-        return false;
+bool inspection_grow(inspection *in, const truth *t, failure *why) {
+    reference_error *errors = reallocarray(in->errors, (size_t)t->count, sizeof *errors);
+    in->errors = errors ? errors : in->errors;
+    return errors || out_of_memory(t->problem, why);
+}
 
-    free(in->errors);
-    in->errors = calloc((size_t)t->count, sizeof *in->errors);
-    if (!in->errors)
-        return out_of_memory(p, why);
+bool inspection_take(inspection *in, truth *t, bool is_first_solve, failure *why) {
+    const problem *p = t->problem;
+    in->whole = !is_first_solve || truth_steps(t) == 1;
+    in->screened = in->unchecked = -1;
+    in->version = AS_GIVEN;
 #pragma omp parallel for schedule(guided) if (p->n * p->batch > ROWS_WORTH_THREADS)
     for (int64_t system = 0; system < p->batch; system++)
-        judge(in, t, system);
+        in->systems[system] = is_first_solve
+                                  ? check_residual(in, p, system)
+                                  : (system_report){.finding = inputs_are_finite(p, system)
+                                                                   ? FINDING_SOLVED
+                                                                   : FINDING_INPUT_NOT_FINITE,
+                                                    .backward = NAN};
+    if ((is_first_solve && !add_suspects(in, t, why)) || !inspection_grow(in, t, why))
+        return false;
+#pragma omp parallel for schedule(guided) if (p->n * p->batch > ROWS_WORTH_THREADS)
+    for (int64_t system = 0; system < p->batch; system++)
+        if (is_first_solve)
+            judge(in, t, system);
+        else if (t->entry_of[system] >= 0 && t->entry_of[system] < t->sample_size)
+            inspection_confirm(in, t, system, inspection_solution(in, p, system));
     return true;
+}
+
+bool inspection_run(inspection *in, truth *t, stage *s, const solver *with, failure *why) {
+    return stage_solve(in->x, in->flags, s, with, why) && inspection_take(in, t, true, why);
 }

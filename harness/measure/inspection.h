@@ -21,6 +21,7 @@ typedef enum {
 typedef struct {
     finding finding;
     bool compared;          /* with MPFR: it is in the sample, or this solver made it suspect */
+    bool followed;          /* compared after the last step, and not only after the first */
     double backward, ratio; /* of the first solve */
 } system_report;
 
@@ -29,7 +30,11 @@ typedef struct {
     int32_t *flags; /* the solver's own, for each system */
     system_report *systems;
     reference_error *errors; /* for each entry of the truth whose system is compared and solvable */
-    double drift[TRUTH_MAX_CHECKPOINTS]; /* the worst forward error, if there are several steps */
+    truth_version version;   /* that the errors are against */
+    bool whole;              /* x holds every system after the last step */
+    int64_t screened, unchecked; /* as in row_fields.def */
+    double total_error;
+    double drift[VERSION_COUNT][TRUTH_MAX_CHECKPOINTS]; /* the worst forward errors */
 } inspection;
 
 /* One inspection serves each solver in turn. Clear it even on failure. */
@@ -41,6 +46,17 @@ double inspection_bytes(int64_t batch, int64_t sample);
 /* Solves once, and checks every system's residual. Those that look wrong join the truth, up to a
  * limit, so that a singular system is not held against the solver. Fails as stage_solve does. */
 bool inspection_run(inspection *in, truth *t, stage *s, const solver *with, failure *why);
+
+/* The same for an x that is already there. If it is the state after several steps, it has no
+ * residual. */
+bool inspection_take(inspection *in, truth *t, bool is_first_solve, failure *why);
+/* Makes room for the errors of entries that the truth has gained. */
+bool inspection_grow(inspection *in, const truth *t, failure *why);
+/* Compares one system's state after the last step with MPFR's, which must have followed it. */
+void inspection_confirm(inspection *in, const truth *t, int64_t system, const void *x);
+const void *inspection_solution(const inspection *in, const problem *p, int64_t system);
+bool inspection_is_finite(const void *x, const problem *p);
+bool inspection_is_unwritten(const void *x, const problem *p);
 
 /* What the reference's outcome says of a system. */
 finding finding_of_outcome(reference_outcome outcome);

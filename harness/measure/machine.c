@@ -24,6 +24,7 @@ void machine_record(results *r, const device *where, const clock_record *clocks)
         return;
     text_set(&r->gpu, "%s", card->name);
     text_set(&r->cuda, "%d.%d", card->cuda_runtime / 1000, card->cuda_runtime % 1000 / 10);
+    text_set(&r->architecture, "%s", card->architecture);
     if (*card->driver)
         text_set(&r->driver, "%s", card->driver);
     r->compute_capability = card->compute_capability;

@@ -1,191 +1,286 @@
 #include "harness/measure/measure.h"
 
-#include "harness/measure/march.h"
+#include "harness/measure/cause.h"
+#include "harness/measure/follow.h"
+#include "harness/measure/row_timing.h"
+#include "harness/measure/screening.h"
 #include "harness/measure/summary.h"
+#include "harness/results/query.h"
 #include "harness/solver/trial.h"
 
+#include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
-/* Of one trial solve, which may be a first attempt at a kernel on a large problem. */
-static const double hang_seconds = 20, hang_seconds_a_row = 1e-6;
+/* Rows times steps that the solvers on the host take together, before they keep to a sample. */
+#define HOST_MARCH_BUDGET 0x1p27
+#define EMULATION_COST 4
+/* The share of the total error from which rounding the inputs is said to dominate. */
+#define INPUTS_DOMINATE 0.25
 
 /* The problem in hand. Its solvers and its rows are in the same order. */
 typedef struct {
     measurement *measurement;
     truth *truth;
     const measure_plan *plan;
-    size_t count;
-    solver *solvers;
-    result_row *rows;
-    trial_mishap *mishaps;
+    size_t first_row, count;
+    solver solvers[VARIANT_LIMIT];
+    trial_mishap mishaps[VARIANT_LIMIT];
     inspection inspection;
-    /* Of those that passed on one device. */
-    const solver **passed;
-    timing *timings;
+    bool host_marches_whole;
+    size_t baseline; /* the last precise build; its x follows, unless that is NULL */
+    void *baseline_x;
 } sitting;
 
-static void announce(const sitting *s, const char *activity, const char *subject) {
-    if (s->measurement->progress)
-        s->measurement->progress(activity, subject);
+static result_row *row_of(const sitting *s, size_t index) {
+    return &s->measurement->results->rows[s->first_row + index];
 }
 
-static void label_row(result_row *row, const sitting *s, const solver *with) {
-    const problem *p = s->truth->problem;
-    row_set_variant(row, &with->variant);
-    row->purpose = s->plan->purpose;
-    row->regime = s->plan->regime;
-    row->timed_batch = p->batch;
+static size_t solution_bytes(const problem *p) {
+    return (size_t)(p->n * p->batch) * precision_size(p->precision);
+}
+
+static result_row *add_row(const measurement *m, const truth *t, const measure_plan *plan,
+                           const variant *v) {
+    const problem *p = t->problem;
+    result_row *row = results_add_row(m->results);
+    row_set_variant(row, v);
     text_set(&row->precision, "%s", precision_name(p->precision));
     text_set(&row->family, "%s", p->name);
-    text_set(&row->layout, "%s", layout_name(s->plan->order));
-    text_set(&row->device, "%s", with->device->is_gpu ? "gpu" : "cpu");
-    if (s->plan->study)
-        text_set(&row->study, "%s", s->plan->study);
-    if (s->plan->problem_options)
-        text_set(&row->problem_options, "%s", s->plan->problem_options);
+    text_set(&row->layout, "%s", layout_name(plan->order));
+    if (plan->study)
+        text_set(&row->study, "%s", plan->study);
+    if (plan->problem_options)
+        text_set(&row->problem_options, "%s", plan->problem_options);
+    row->purpose = plan->purpose;
+    row->regime = plan->regime;
     row->n = p->n;
-    row->batch = p->batch;
+    row->batch = row->timed_batch = p->batch;
     row->periodic = p->periodic;
-    row->shared_matrix = s->plan->shared_matrix;
-    row->parameter = s->plan->parameter;
-    row->steps = truth_steps(s->truth);
+    row->shared_matrix = plan->shared_matrix;
+    row->parameter = plan->parameter;
+    row->steps = truth_steps(t);
+    row->step_rule = row->steps > 1 ? p->step_rule : STEP_NONE;
+    row->up_to_constant = t->norm.up_to_constant;
+    row->problem = m->problems_measured;
+    return row;
+}
+
+static void seat(sitting *s, const solver *with) {
+    result_row *row = add_row(s->measurement, s->truth, s->plan, &with->variant);
+    text_set(&row->device, "%s", with->device->is_gpu ? "gpu" : "cpu");
     row->modelled = with->modelled;
-    row->problem = s->measurement->problems_measured;
+    s->solvers[s->count++] = *with;
 }
 
-static void record_timing(result_row *row, const timing *own, const timing *ceiling) {
-    row->time_ms = own->cold.median;
-    row->time_low_ms = own->cold.low;
-    row->time_high_ms = own->cold.high;
-    row->time_samples = own->cold.samples > 0 ? (int64_t)own->cold.samples : -1;
-    row->ceiling_ms = ceiling->cold.median;
-    row->sustained_ms = own->sustained.median;
-    row->sustained_low_ms = own->sustained.low;
-    row->sustained_high_ms = own->sustained.high;
-    row->sustained_solves = own->sustained.samples > 0 ? own->sustained_solves : -1;
-    row->sustained_ceiling_ms = ceiling->sustained.median;
+/* The worst system of a row that misses the tolerance; else -1. */
+static int64_t note_worst_system(result_row *row, const problem *p, tolerances accepted) {
+    const assessment found = tolerance_assess_row(accepted, row);
+    for (int64_t system = 0; tolerances_given(accepted) && found.margin < 1 && system < p->batch;
+         system++)
+        if (problem_place_in_file(p, system) == found.system) {
+            row->worst_is_zero_mode = problem_has_zero_mode(p, system);
+            return system;
+        }
+    return -1;
 }
 
-/* Sets *answered if the solver is fit to be timed. */
-static bool check_solver(bool *answered, sitting *s, stage *staged, size_t index, failure *why) {
+/* Sets a build beside its precise one, and finds out why it fails if it does. */
+static bool look_closer(sitting *s, size_t index, failure *why) {
+    const measurement *m = s->measurement;
+    const problem *p = s->truth->problem;
+    result_row *row = row_of(s, index);
+    if (row->rank == 0) {
+        free(s->baseline_x);
+        s->baseline_x = s->inspection.whole && tolerances_given(m->tolerances)
+                            ? malloc(solution_bytes(p))
+                            : NULL;
+        if (s->baseline_x)
+            memcpy(s->baseline_x, s->inspection.x, solution_bytes(p));
+        s->baseline = index;
+    }
+    const result_row *baseline = row->rank > 0 && row_same_kernel(row, row_of(s, s->baseline))
+                                     ? row_of(s, s->baseline)
+                                     : NULL;
+    if (baseline && s->baseline_x && s->inspection.whole)
+        summary_of_changes(row, &s->inspection, p, s->baseline_x);
+    const int64_t worst = note_worst_system(row, p, m->tolerances);
+    if (worst < 0)
+        return true;
+    if (!truth_add(s->truth, &worst, 1, true, why))
+        return false;
+    cause_find_for(row, baseline,
+                   &(experiment){s->truth, worst, &s->solvers[index], s->plan->order,
+                                 s->plan->shared_matrix, m->without_trial},
+                   m->tolerances);
+    return true;
+}
+
+static void record_refusal(result_row *row, const sitting *s, const solver *with,
+                           const char *words) {
+    const pcrbench_job packed =
+        layout_shape(s->truth->problem, LAYOUT_CONTIGUOUS, s->plan->shared_matrix);
+    row_set_status(row,
+                   s->plan->order != LAYOUT_CONTIGUOUS && !solver_refusal(with, &packed)
+                       ? STATUS_REFUSED_LAYOUT
+                       : STATUS_REFUSED,
+                   words);
+}
+
+/* No system of a solver that crashes or gives up is counted as failed: that says nothing of the
+ * matrix or of a flag's accuracy. */
+static bool check_solver(sitting *s, stage *staged, size_t index, failure *why) {
+    const measurement *m = s->measurement;
     const solver *with = &s->solvers[index];
-    result_row *row = &s->rows[index];
-    *answered = false;
+    result_row *row = row_of(s, index);
     if (s->mishaps[index].status) {
         row_set_status(row, s->mishaps[index].status, s->mishaps[index].text);
+        row->cause = CAUSE_KERNEL;
         return true;
     }
     if (!stage_admit(staged, with, why)) {
-        row_set_status(row, STATUS_REFUSED, why->message);
+        record_refusal(row, s, with, why->message);
         return why->status != EXIT_NO_GPU;
     }
-
-    announce(s, "checking", with->variant.name);
-    row->ran = true;
+    if (m->progress)
+        m->progress("checking", with->variant.name);
     row->workspace_bytes = (int64_t)stage_job(staged, with).workspace_bytes;
+    const follow_plan plan = {s->plan->order, row->role == ROLE_INCREMENT,
+                              with->device->is_gpu || s->host_marches_whole, m->tolerances};
     if (!inspection_run(&s->inspection, s->truth, staged, with, why) ||
-        (row->steps > 1 && !march_sample(&s->inspection, s->truth, with, s->plan->order,
-                                         s->plan->shared_matrix, why))) {
-        failure cause = *why;
-        row_set_status(row, STATUS_GAVE_UP, cause.message);
-        return cause.status == EXIT_NEGATIVE ||
-               fail(why, cause.status, "%s: %s", with->variant.name, cause.message);
+        !follow_to_the_end(&s->inspection, s->truth, staged, with, &plan, why)) {
+        const failure reason = *why;
+        row_set_status(row, STATUS_GAVE_UP, reason.message);
+        return reason.status == EXIT_NEGATIVE ||
+               fail(why, reason.status, "%s: %s", with->variant.name, reason.message);
     }
-    /* The time of a kernel that leaves work undone would flatter it. */
-    *answered = true;
-    for (int64_t system = 0; system < row->batch && *answered; system++)
-        *answered = s->inspection.systems[system].finding != FINDING_UNWRITTEN;
-    return summary_of_inspection(row, &s->inspection, s->truth, why);
+    if (row->steps > 1)
+        summary_of_drift(row, &s->inspection, s->truth);
+    return summary_of_inspection(row, &s->inspection, s->truth, why) && look_closer(s, index, why);
 }
 
 static bool measure_staged(sitting *s, stage *staged, failure *why) {
-    size_t timed = 0;
+    timed_solvers timed = {0};
     for (size_t i = 0; i < s->count; i++) {
-        bool answered = false;
-        if (s->solvers[i].device == staged->device && !check_solver(&answered, s, staged, i, why))
+        result_row *row = row_of(s, i);
+        if (s->solvers[i].device != staged->device || row->status_code)
+            continue;
+        if (!check_solver(s, staged, i, why))
             return false;
-        if (answered && !s->solvers[i].modelled)
-            s->passed[timed++] = &s->solvers[i];
+        /* The time of a kernel that leaves work undone would flatter it. */
+        if (row_ran(row) && row->status_code < STATUS_UNWRITTEN && !row->modelled &&
+            row->role != ROLE_INCREMENT) {
+            timed.solvers[timed.count] = &s->solvers[i];
+            timed.rows[timed.count++] = row;
+        }
     }
-    timing_plan plan = s->plan->timing;
-    if (timed == 0 || plan.regimes == TIMING_NONE)
-        return true;
-    /* Thousands of solves in a row would take the CPU minutes. */
-    if (!staged->device->is_gpu)
-        plan.solves = 0;
-    announce(s, "timing on", staged->device->card.name);
-    if (!timing_run(s->timings, &s->measurement->clocks, staged, s->passed, timed, &plan, why))
-        return false;
-    for (size_t i = 0; i < timed; i++)
-        record_timing(&s->rows[s->passed[i] - s->solvers], &s->timings[i], &s->timings[timed]);
-    return true;
+    return row_timing_run(s->measurement, &timed, staged, s->truth->problem, s->plan, why);
 }
 
-static bool measure_on_each_device(sitting *s, failure *why) {
-    for (size_t i = 0; i < s->count; i++) {
-        if (s->rows[i].status)
+static bool measure_unmeasured(sitting *s, failure *why) {
+    bool ok = true, any = false;
+    for (size_t i = 0; ok && i < s->count; i++) {
+        if (row_of(s, i)->status_code)
             continue;
         stage staged;
-        bool ok = stage_init(&staged, s->solvers[i].device, s->truth->problem, s->plan->order,
-                             s->plan->shared_matrix, why) &&
-                  measure_staged(s, &staged, why);
+        ok = stage_init(&staged, s->solvers[i].device, s->truth->problem, s->plan->order,
+                        s->plan->shared_matrix, why) &&
+             measure_staged(s, &staged, why);
         stage_clear(&staged);
-        if (!ok)
-            return false;
+        any = true;
     }
-    return true;
+    if (ok && any)
+        summary_of_problem(row_of(s, 0), s->count, s->truth);
+    return ok;
 }
 
-static bool record_problem(const sitting *s, failure *why) {
-    problem_summary summary;
-    if (!summary_of_problem(&summary, s->truth, why))
-        return false;
-    for (result_row *row = s->rows; row < s->rows + s->count; row++) {
-        row->condition = summary.condition;
-        row->condition_median = summary.condition_median;
-        row->input_rounding_error = summary.input_rounding_error;
-        row->largest_diagonal = summary.largest_diagonal;
-        row->smallest_magnitude = summary.smallest_magnitude;
-        row->smallest_solution = summary.smallest_solution;
-    }
-    return true;
-}
-
-static bool seat_solvers(sitting *s, failure *why) {
+/* On a GPU run, GSL is only a baseline, and not worth a verdict that it would take minutes to earn.
+ */
+static void seat_solvers(sitting *s) {
     const measurement *m = s->measurement;
-    s->solvers = calloc(m->solver_count, sizeof *s->solvers);
-    s->mishaps = calloc(m->solver_count, sizeof *s->mishaps);
-    s->passed = calloc(m->solver_count, sizeof(const solver *));
-    s->timings = calloc(m->solver_count + 1, sizeof *s->timings);
-    bool ok = s->solvers && s->mishaps && s->passed && s->timings;
-    for (size_t i = 0; ok && i < m->solver_count; i++) {
-        if (s->plan->without_gsl && m->solvers[i].variant.kind == VARIANT_GSL)
-            continue;
-        label_row(results_add_row(m->results), s, &m->solvers[i]);
-        s->solvers[s->count++] = m->solvers[i];
+    const problem *p = s->truth->problem;
+    double on_host = 0;
+    bool any_on_gpu = false;
+    for (const solver *with = m->solvers; with < m->solvers + m->solver_count; with++) {
+        on_host += with->modelled ? EMULATION_COST : !with->device->is_gpu;
+        any_on_gpu |= with->device->is_gpu;
     }
-    if (!ok) {
-        fail(why, EXIT_BAD_INPUT, "out of memory");
-        return false;
+    s->host_marches_whole =
+        truth_steps(s->truth) == 1 ||
+        on_host * (double)(p->n * p->batch) * (double)truth_steps(s->truth) <= HOST_MARCH_BUDGET;
+    const bool too_slow =
+        !s->host_marches_whole && !m->by_name && tolerances_given(m->tolerances) && any_on_gpu;
+    for (size_t i = 0; i < m->solver_count; i++)
+        if (m->solvers[i].variant.kind != VARIANT_GSL || !(s->plan->without_gsl || too_slow))
+            seat(s, &m->solvers[i]);
+}
+
+/* The first kernel with flag sets that ran, with and without fast math, in increment form. */
+static void seat_increments(sitting *s) {
+    const size_t count = s->count;
+    size_t first = 0;
+    while (first < count && !(row_of(s, first)->role <= ROLE_KERNEL && row_is_ok(row_of(s, first))))
+        first++;
+    if (first == count || truth_steps(s->truth) == 1 ||
+        !tolerances_given(s->measurement->tolerances) ||
+        !(row_of(s, first)->input_rounding_error > INPUTS_DOMINATE * row_of(s, first)->total_error))
+        return;
+    for (size_t i = first; i < count && s->count < VARIANT_LIMIT; i++) {
+        solver with = s->solvers[i];
+        const int rank = with.variant.set->rank;
+        if (row_same_kernel(row_of(s, i), row_of(s, first)) && row_is_ok(row_of(s, i)) &&
+            (rank == 0 || rank == flag_sets[FLAG_SET_fastmath].rank)) {
+            with.variant = variant_of("increment", ROLE_INCREMENT, with.variant.set);
+            seat(s, &with);
+        }
     }
-    s->rows = s->count ? m->results->rows + m->results->row_count - s->count : NULL;
-    return true;
 }
 
 bool measure_problem(measurement *m, truth *t, const measure_plan *plan, failure *why) {
     const problem *p = t->problem;
-    sitting s = {.measurement = m, .truth = t, .plan = plan};
-    trial_request trial = {p, plan->order, plan->shared_matrix,
-                           hang_seconds + hang_seconds_a_row * (double)(p->n * p->batch)};
-    bool ok = seat_solvers(&s, why) &&
-              (m->without_trial || trial_run(s.mishaps, s.solvers, s.count, &trial, why)) &&
-              inspection_init(&s.inspection, p, why) && measure_on_each_device(&s, why) &&
-              (s.count == 0 || record_problem(&s, why));
+    sitting *s = allocated(calloc(1, sizeof *s));
+    s->measurement = m, s->truth = t, s->plan = plan, s->first_row = m->results->row_count;
+    seat_solvers(s);
+    const trial_request trial = {p, plan->order, plan->shared_matrix, trial_seconds(p)};
+    bool ok = (m->without_trial || trial_run(s->mishaps, s->solvers, s->count, &trial, why)) &&
+              inspection_init(&s->inspection, p, why) && measure_unmeasured(s, why);
+    if (ok)
+        seat_increments(s);
+    ok = ok && measure_unmeasured(s, why);
     m->problems_measured++;
-    inspection_clear(&s.inspection);
-    free(s.solvers);
-    free(s.mishaps);
-    free(s.passed);
-    free(s.timings);
+    inspection_clear(&s->inspection);
+    free(s->baseline_x);
+    free(s);
+    return ok;
+}
+
+bool measure_solution(measurement *m, truth *t, const measure_plan *plan, const void *x,
+                      failure *why) {
+    const problem *p = t->problem;
+    const variant given = {.name = "solution",
+                           .kernel = "solution",
+                           .set = &flag_sets[FLAG_SET_precise],
+                           .role = ROLE_USER};
+    result_row *row = add_row(m, t, plan, &given);
+    /* Nothing is known of how it was built. */
+    free(row->baseline);
+    free(row->flag_set);
+    row->baseline = row->flag_set = NULL;
+    m->problems_measured++;
+    inspection in;
+    bool ok = inspection_init(&in, p, why);
+    if (ok) {
+        memcpy(in.x, x, solution_bytes(p));
+        memset(in.flags, 0, (size_t)p->batch * sizeof *in.flags);
+    }
+    ok = ok && inspection_take(&in, t, truth_steps(t) == 1, why) &&
+         screening_run(&in, t, m->tolerances, why);
+    in.total_error = ok ? screening_total_error(&in, t) : NAN;
+    ok = ok && summary_of_inspection(row, &in, t, why);
+    if (ok) {
+        summary_of_problem(row, 1, t);
+        note_worst_system(row, p, m->tolerances);
+    }
+    inspection_clear(&in);
     return ok;
 }

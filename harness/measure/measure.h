@@ -5,6 +5,7 @@
 #include "harness/measure/timing.h"
 #include "harness/measure/truth.h"
 #include "harness/results/results.h"
+#include "harness/verdict/tolerance.h"
 
 typedef struct {
     layout order;
@@ -18,15 +19,16 @@ typedef struct {
     double parameter;
 } measure_plan;
 
-#define MEASURE_NEW_PROBLEM "problem"
-
 /* What lasts from one problem to the next. */
 typedef struct {
     results *results;
     const solver *solvers;
     size_t solver_count;
-    bool without_trial; /* compute-sanitizer stalls a second process while it watches the first */
-    /* May be NULL. The activity MEASURE_NEW_PROBLEM names the problem that the next ones are of. */
+    tolerances tolerances;
+    int64_t timed_batch; /* the batch to repeat each problem to for timing; 0 for its own */
+    bool by_name;        /* the user chose the solvers, so none is left out for being slow */
+    bool without_trial;  /* compute-sanitizer stalls a second process while it watches the first */
+    /* May be NULL. A NULL activity names the problem that the next ones are of. */
     void (*progress)(const char *activity, const char *subject);
     clock_record clocks;
     int64_t problems_measured;
@@ -35,5 +37,10 @@ typedef struct {
 /* A solver that refuses, gives up or answers wrongly gets its reason in its row. Fails only if the
  * device does, or memory runs out. */
 bool measure_problem(measurement *m, truth *t, const measure_plan *plan, failure *why);
+
+/* One row for an x that came from elsewhere: in the problem's precision and order, after the last
+ * step. */
+bool measure_solution(measurement *m, truth *t, const measure_plan *plan, const void *x,
+                      failure *why);
 
 #endif

@@ -1,27 +1,35 @@
 #include "harness/measure/solution.h"
 
-#include "harness/measure/march.h"
+#include "harness/base/allocation.h"
+#include "harness/solver/march.h"
 
 #include <math.h>
+#include <stdlib.h>
 
-/* Zeros miss all of a solution that is too small for a double, but no answer comes closer. */
-static bool has_no_right_digit(const reference_error *error) {
-    return !(error->forward < 1) && error->absolute != 0;
-}
+/* With more error than this, not even the first digit is right. */
+#define NO_RIGHT_DIGIT 0.1
 
 /* A nearly singular system may leave a small residual and still no digit right, and later steps may
  * overflow. A measurement shows both in its errors; here they must fail the system. */
-static void judge_end_state(inspection *in, const truth *t) {
+static void judge_end_state(solution *s, const truth *t, int64_t steps) {
     const problem *p = t->problem;
 #pragma omp parallel for
     for (int64_t system = 0; system < p->batch; system++) {
-        system_report *report = &in->systems[system];
-        if (report->finding == FINDING_SOLVED && report->compared &&
-            has_no_right_digit(&in->errors[t->entry_of[system]]))
+        system_report *report = &s->inspection.systems[system];
+        const void *x = inspection_solution(&s->inspection, p, system);
+        const reference_solution exact =
+            steps > 1 ? truth_screened(t, system, AS_GIVEN) : truth_end_state(t, system, AS_GIVEN);
+        const reference_error error =
+            reference_measure(&exact, x, precision_size(p->precision), truth_norm(t, system));
+        /* Zeros miss all of a solution that is too small for a double, but no answer comes closer.
+         */
+        s->errors[system] = !isfinite(error.absolute) ? NAN
+                            : error.absolute == 0     ? 0
+                                                      : error.forward;
+        if (report->finding == FINDING_SOLVED && !inspection_is_finite(x, p))
+            report->finding = FINDING_NOT_FINITE;
+        if (report->finding == FINDING_SOLVED && s->errors[system] > NO_RIGHT_DIGIT)
             report->finding = FINDING_WRONG;
-        for (int64_t i = 0; i < p->n && report->finding == FINDING_SOLVED; i++)
-            if (!isfinite(element_get(in->x, p->precision, system * p->n + i)))
-                report->finding = FINDING_NOT_FINITE;
     }
 }
 
@@ -31,16 +39,26 @@ bool solution_by_solver(solution *s, truth *t, const solver *with, layout order,
     if (!inspection_init(&s->inspection, s->problem, why))
         return false;
     stage staged;
+    march m = {0};
     failure cause;
     bool ok = stage_init(&staged, with->device, s->problem, order, shared_matrix, &cause) &&
               stage_admit(&staged, with, &cause) &&
               inspection_run(&s->inspection, t, &staged, with, &cause) &&
-              march_advance(s->inspection.x, &staged, s->problem, with, steps - 1, &cause);
+              (steps == 1 ||
+               (march_init(&m, &staged, s->problem, with, false, &cause) &&
+                march_until(s->inspection.x, &m, steps, &cause) && truth_screen(t, steps, &cause)));
+    march_clear(&m);
     stage_clear(&staged);
     if (!ok)
         return fail(why, cause.status, "%s: %s", with->variant.name, cause.message);
-    judge_end_state(&s->inspection, t);
+    s->errors = allocated(calloc((size_t)s->problem->batch, sizeof *s->errors));
+    judge_end_state(s, t, steps);
     return true;
+}
+
+void solution_clear(solution *s) {
+    inspection_clear(&s->inspection);
+    free(s->errors);
 }
 
 /* Returns false if memory ran out. */

@@ -64,7 +64,7 @@ static void summarise_residuals(result_row *row, const inspection *in, int64_t b
     size_t count = 0;
     for (int64_t system = 0; system < batch; system++) {
         const system_report *report = &in->systems[system];
-        if (!finding_is_solvable(report->finding))
+        if (!finding_is_solvable(report->finding) || isnan(report->backward))
             continue;
         keep_worse(&row->backward_error, values[count++] = report->backward);
         keep_worse(&row->residual_ratio, report->ratio);
@@ -87,6 +87,8 @@ static void summarise_errors(result_row *row, const inspection *in, const truth 
             row->worst_system = problem_place_in_file(t->problem, system);
         if (keep_worse(&row->absolute_error, error->absolute))
             row->worst_absolute_system = problem_place_in_file(t->problem, system);
+        if (keep_worse(&row->entry_error, fmin(error->entry, FLT_MAX)))
+            row->worst_entry_system = problem_place_in_file(t->problem, system);
         keep_worse(&row->ulps, error->ulps);
         if (k < t->sample_size) {
             forward[count] = error->forward;
@@ -100,12 +102,36 @@ static void summarise_errors(result_row *row, const inspection *in, const truth 
         row->rounded_fraction = (double)rounded / ((double)count * (double)t->problem->n);
 }
 
-static bool copy_drift(result_row *row, const inspection *in, const truth *t) {
-    row->drift.points = calloc(t->checkpoint_count, sizeof *row->drift.points);
-    for (size_t i = 0; row->drift.points && i < t->checkpoint_count; i++)
-        row->drift.points[row->drift.count++] =
-            (struct series_point){t->checkpoints[i], in->drift[i]};
-    return row->drift.points != NULL;
+static field_SERIES series_of(const double *errors, const truth *t) {
+    field_SERIES series = {allocated(calloc(t->checkpoint_count, sizeof *series.points)),
+                           t->checkpoint_count};
+    for (size_t i = 0; i < series.count; i++)
+        series.points[i] = (struct series_point){t->checkpoints[i], errors[i]};
+    return series;
+}
+
+void summary_of_drift(result_row *row, const inspection *in, const truth *t) {
+    row->drift = series_of(in->drift[in->version], t);
+    if (t->problem->unrounded[ARRAY_A])
+        row->total_drift = series_of(in->drift[AS_INTENDED], t);
+}
+
+void summary_of_changes(result_row *row, const inspection *in, const problem *p,
+                        const void *baseline) {
+    int64_t changed = 0, zeroed = 0, turned = 0;
+#pragma omp parallel for reduction(+ : changed, zeroed, turned)
+    for (int64_t system = 0; system < p->batch; system++)
+        for (int64_t i = system * p->n;
+             i < (system + 1) * p->n && finding_is_solvable(in->systems[system].finding); i++) {
+            const double own = element_get(in->x, p->precision, i),
+                         precise = element_get(baseline, p->precision, i);
+            changed += own != precise && !(isnan(own) && isnan(precise));
+            zeroed += own == 0 && precise != 0;
+            turned += (own < 0 && precise > 0) || (own > 0 && precise < 0);
+        }
+    row->entries_changed = changed;
+    row->entries_zeroed = zeroed;
+    row->entries_sign_changed = turned;
 }
 
 bool summary_of_inspection(result_row *row, const inspection *in, const truth *t, failure *why) {
@@ -116,58 +142,10 @@ bool summary_of_inspection(result_row *row, const inspection *in, const truth *t
     if (row->systems_failed == 0) {
         summarise_residuals(row, in, t->problem->batch, values);
         summarise_errors(row, in, t, values);
+        row->total_error = t->problem->unrounded[ARRAY_A] ? in->total_error : row->forward_error;
     }
+    row->systems_screened = in->screened;
+    row->systems_unchecked = in->unchecked;
     free(values);
-    return truth_steps(t) == 1 || copy_drift(row, in, t) || out_of_memory(t, why);
-}
-
-static void find_input_range(problem_summary *summary, const problem *p) {
-    double largest = 0, smallest = INFINITY;
-#pragma omp parallel for collapse(2) reduction(max : largest) reduction(min : smallest)
-    for (int array = 0; array < ARRAY_COUNT; array++)
-        for (int64_t system = 0; system < p->batch; system++) {
-            row_span rows = problem_rows_that_count(p, array);
-            for (int64_t i = rows.first; i < rows.end; i++) {
-                double size = fabs(element_get(p->arrays[array], p->precision, system * p->n + i));
-                if (array == ARRAY_B && size > largest && size < INFINITY)
-                    largest = size;
-                if (size < smallest && size > 0)
-                    smallest = size;
-            }
-        }
-    summary->largest_diagonal = largest;
-    summary->smallest_magnitude = smallest < INFINITY ? smallest : NAN;
-}
-
-/* One that is too small for a double counts as the smallest. */
-static double largest_entry(const reference_solution *solution) {
-    double largest = solution->nonzero ? DBL_TRUE_MIN : 0;
-    for (int64_t i = 0; i < solution->n; i++)
-        largest = fmax(largest, fabs(solution->high[i]));
-    return largest;
-}
-
-bool summary_of_problem(problem_summary *summary, const truth *t, failure *why) {
-    *summary = (problem_summary){NAN, NAN, NAN, NAN, NAN, NAN};
-    find_input_range(summary, t->problem);
-    double *conditions = malloc((size_t)t->sample_size * sizeof *conditions);
-    if (!conditions)
-        return out_of_memory(t, why);
-    size_t count = 0;
-    for (int64_t k = 0; k < t->count; k++) {
-        const truth_entry *entry = &t->entries[k];
-        if (truth_end_state(t, entry)->outcome != REFERENCE_SOLVED)
-            continue;
-        double solution_size = largest_entry(truth_end_state(t, entry));
-        if (solution_size > 0)
-            summary->smallest_solution = fmin(summary->smallest_solution, solution_size);
-        keep_worse(&summary->input_rounding_error, entry->input_rounding_error);
-        keep_worse(&summary->condition, entry->first.condition);
-        if (k < t->sample_size && !isnan(entry->first.condition))
-            conditions[count++] = entry->first.condition;
-    }
-    summary->smallest_magnitude = fmin(summary->smallest_magnitude, summary->smallest_solution);
-    summary->condition_median = statistics_median(conditions, count);
-    free(conditions);
     return true;
 }

@@ -5,15 +5,14 @@
 #include "harness/measure/inspection.h"
 #include "harness/results/results.h"
 
-/* The status, the counts of systems, the errors and the drift. */
+/* The status, the counts of systems and the errors. */
 bool summary_of_inspection(result_row *row, const inspection *in, const truth *t, failure *why);
+void summary_of_drift(result_row *row, const inspection *in, const truth *t);
+/* How a whole inspection's entries differ from those of the baseline's x. */
+void summary_of_changes(result_row *row, const inspection *in, const problem *p,
+                        const void *baseline);
 
-/* What holds for every solver of a problem. */
-typedef struct {
-    double condition, condition_median, input_rounding_error;
-    double largest_diagonal, smallest_magnitude, smallest_solution;
-} problem_summary;
-
-bool summary_of_problem(problem_summary *summary, const truth *t, failure *why);
+/* What holds for every solver of a problem, in each of its rows, of which there is at least one. */
+void summary_of_problem(result_row *rows, size_t count, const truth *t);
 
 #endif

@@ -1,40 +1,44 @@
 #include "harness/measure/truth.h"
 
+#include "harness/problem/step.h"
+
 #include <gsl/gsl_rng.h>
 #include <math.h>
 #include <stdlib.h>
 
-reference_system truth_system(const problem *p, int64_t system) {
-    size_t size = precision_size(p->precision), first = (size_t)(system * p->n) * size;
-    const char *a = p->arrays[ARRAY_A], *b = p->arrays[ARRAY_B], *c = p->arrays[ARRAY_C],
-               *d = p->arrays[ARRAY_D];
-    return (reference_system){p->n, size, p->periodic, a + first, b + first, c + first, d + first};
-}
-
 void truth_solve_alone(reference_solution *end_state, const problem *p, int64_t system,
                        int64_t steps) {
-    reference_system rows = truth_system(p, system);
+    const reference_system rows = problem_system(p, system);
+    const reference_step step = step_of(p, system);
     if (steps == 1)
         reference_solve(end_state, &rows, false);
     else
-        reference_march(end_state, &rows, p->step_rule == STEP_CRANK_NICOLSON, &steps, 1);
-}
-
-/* Borrows the arrays of `p`. */
-static problem before_rounding(const problem *p) {
-    problem in_double = {
-        .n = p->n, .precision = PRECISION_F64, .periodic = p->periodic, .step_rule = p->step_rule};
-    for (int array = 0; array < ARRAY_COUNT; array++)
-        in_double.arrays[array] = p->unrounded[array];
-    return in_double;
+        reference_march(end_state, &rows, &step, &steps, 1);
 }
 
 int64_t truth_steps(const truth *t) {
     return t->checkpoints[t->checkpoint_count - 1];
 }
 
-const reference_solution *truth_end_state(const truth *t, const truth_entry *entry) {
-    return entry->states ? &entry->states[t->checkpoint_count - 1] : &entry->first;
+const reference_solution *truth_state(const truth *t, const truth_entry *entry,
+                                      truth_version version, size_t checkpoint) {
+    const reference_solution *states =
+        entry->states[t->problem->unrounded[ARRAY_A] ? version : AS_GIVEN];
+    return states ? &states[checkpoint] : &entry->first;
+}
+
+reference_solution truth_end_state(const truth *t, int64_t system, truth_version version) {
+    const truth_entry *entry = t->entry_of[system] >= 0 ? &t->entries[t->entry_of[system]] : NULL;
+    if (entry && (entry->followed || entry->first.outcome != REFERENCE_SOLVED))
+        return *truth_state(t, entry, version, t->checkpoint_count - 1);
+    return truth_screened(t, system, version);
+}
+
+reference_norm truth_norm(const truth *t, int64_t system) {
+    reference_norm norm = t->norm;
+    norm.up_to_constant =
+        norm.up_to_constant && (t->zero_modes == 0 || problem_has_zero_mode(t->problem, system));
+    return norm;
 }
 
 static void choose_checkpoints(truth *t, int64_t steps) {
@@ -61,36 +65,51 @@ static void choose_sample(truth *t, uint64_t seed) {
     gsl_rng_free(random);
 }
 
-static double input_rounding_error(const truth *t, const truth_entry *entry) {
-    const reference_solution *rounded = truth_end_state(t, entry);
-    if (!t->problem->unrounded[ARRAY_A] || rounded->outcome != REFERENCE_SOLVED)
-        return NAN;
-    const problem unrounded = before_rounding(t->problem);
-    reference_solution exact = {0};
-    truth_solve_alone(&exact, &unrounded, entry->system, truth_steps(t));
-    double error = NAN;
-    if (exact.outcome == REFERENCE_SOLVED) {
-        /* Equal doubles leave only their own rounding, which the inputs did not cause. */
-        reference_error moved = reference_compare(&exact, rounded->high, sizeof(double));
-        error = moved.correctly_rounded == unrounded.n ? 0 : moved.forward;
+/* A zero mode that is exactly singular has one solution with its last unknown at zero. */
+static void solve_first(reference_solution *solution, const truth *t, const problem *p,
+                        int64_t system, bool with_condition) {
+    reference_system rows = problem_system(p, system);
+    reference_solve(solution, &rows, with_condition);
+    if (solution->outcome != REFERENCE_SINGULAR || !t->norm.up_to_constant || truth_steps(t) > 1 ||
+        !problem_has_zero_mode(t->problem, system))
+        return;
+    problem pinned;
+    failure unused;
+    if (problem_select(&pinned, p, &system, 1, 1, &unused)) {
+        for (int array = 0; array < ARRAY_COUNT; array++)
+            element_set(pinned.arrays[array], p->precision, p->n - 1, array == ARRAY_B);
+        rows = problem_system(&pinned, 0);
+        reference_solution_clear(solution);
+        reference_solve(solution, &rows, with_condition);
     }
-    reference_solution_clear(&exact);
-    return error;
+    problem_clear(&pinned);
 }
 
-/* Returns false if memory ran out. */
-static bool solve_entry(const truth *t, truth_entry *entry, bool in_sample) {
-    reference_system system = truth_system(t->problem, entry->system);
-    reference_solve(&entry->first, &system, system.n <= TRUTH_LONGEST_WITH_CONDITION);
-    if (in_sample && truth_steps(t) > 1 && entry->first.outcome == REFERENCE_SOLVED) {
-        entry->states = calloc(t->checkpoint_count, sizeof *entry->states);
-        if (!entry->states)
-            return false;
-        reference_march(entry->states, &system, t->problem->step_rule == STEP_CRANK_NICOLSON,
-                        t->checkpoints, t->checkpoint_count);
-    }
-    entry->input_rounding_error = in_sample ? input_rounding_error(t, entry) : NAN;
-    return truth_end_state(t, entry)->outcome != REFERENCE_NO_MEMORY;
+/* These return false if memory ran out. */
+static bool follow_version(const truth *t, truth_entry *entry, truth_version version,
+                           const problem *p) {
+    reference_solution *states = entry->states[version] =
+        calloc(t->checkpoint_count, sizeof *states);
+    if (!states)
+        return false;
+    const reference_system rows = problem_system(p, entry->system);
+    const reference_step step = step_of(p, entry->system);
+    if (truth_steps(t) == 1)
+        solve_first(states, t, p, entry->system, false);
+    else
+        reference_march(states, &rows, &step, t->checkpoints, t->checkpoint_count);
+    return states[t->checkpoint_count - 1].outcome != REFERENCE_NO_MEMORY;
+}
+
+static bool follow(const truth *t, truth_entry *entry, truth_version version) {
+    const problem *p = t->problem;
+    if (entry->followed || entry->first.outcome != REFERENCE_SOLVED)
+        return true;
+    if (version == AS_GIVEN)
+        return truth_steps(t) == 1 || follow_version(t, entry, version, p);
+    problem step;
+    const problem intended = problem_before_rounding(p, &step);
+    return !p->unrounded[ARRAY_A] || follow_version(t, entry, version, &intended);
 }
 
 static bool out_of_memory(const truth *t, failure *why) {
@@ -103,25 +122,45 @@ static bool solve_entries(truth *t, int64_t end, failure *why) {
     bool ok = true;
 #pragma omp parallel for schedule(dynamic) reduction(&& : ok) if (end - t->count > 1)
     for (int64_t k = t->count; k < end; k++) {
-        t->entry_of[t->entries[k].system] = k;
-        ok = ok && solve_entry(t, &t->entries[k], k < t->sample_size);
+        truth_entry *entry = &t->entries[k];
+        t->entry_of[entry->system] = k;
+        if (ok)
+            solve_first(&entry->first, t, t->problem, entry->system,
+                        t->problem->n <= TRUTH_LONGEST_WITH_CONDITION);
+        ok = ok && entry->first.outcome != REFERENCE_NO_MEMORY;
     }
     t->count = end;
     return ok || out_of_memory(t, why);
 }
 
-bool truth_init(truth *t, const problem *p, int64_t sample, int64_t steps, uint64_t seed,
-                failure *why) {
-    *t = (truth){.problem = p, .sample_size = sample < p->batch ? sample : p->batch};
-    choose_checkpoints(t, steps);
+/* NULL stands for the first entries. */
+static bool follow_systems(truth *t, const int64_t *systems, int64_t count, failure *why) {
+    bool ok = true;
+#pragma omp parallel for collapse(2) schedule(dynamic) reduction(&& : ok)
+    for (int64_t k = 0; k < count; k++)
+        for (int version = 0; version < VERSION_COUNT; version++)
+            ok = ok && follow(t, &t->entries[systems ? t->entry_of[systems[k]] : k],
+                              (truth_version)version);
+    for (int64_t k = 0; k < count; k++)
+        t->entries[systems ? t->entry_of[systems[k]] : k].followed = true;
+    return ok || out_of_memory(t, why);
+}
+
+bool truth_init(truth *t, const problem *p, const truth_request *request, failure *why) {
+    *t = (truth){.problem = p,
+                 .norm = request->norm,
+                 .sample_size = request->sample < p->batch ? request->sample : p->batch};
+    choose_checkpoints(t, request->steps);
     t->entries = calloc((size_t)t->sample_size, sizeof *t->entries);
     t->entry_of = malloc((size_t)p->batch * sizeof *t->entry_of);
     if (!t->entries || !t->entry_of)
         return out_of_memory(t, why);
-    for (int64_t system = 0; system < p->batch; system++)
+    for (int64_t system = 0; system < p->batch; system++) {
         t->entry_of[system] = -1;
-    choose_sample(t, seed);
-    return solve_entries(t, t->sample_size, why);
+        t->zero_modes += problem_has_zero_mode(p, system);
+    }
+    choose_sample(t, request->seed);
+    return solve_entries(t, t->sample_size, why) && follow_systems(t, NULL, t->sample_size, why);
 }
 
 double truth_bytes(int64_t n, int64_t batch, int64_t sample, int64_t steps) {
@@ -132,25 +171,31 @@ double truth_bytes(int64_t n, int64_t batch, int64_t sample, int64_t steps) {
     return fmin((double)sample, (double)batch) * entry + (double)batch * sizeof *t.entry_of;
 }
 
-bool truth_add(truth *t, const int64_t *systems, int64_t count, failure *why) {
+bool truth_add(truth *t, const int64_t *systems, int64_t count, bool followed, failure *why) {
     if (count == 0)
         return true;
     truth_entry *entries = reallocarray(t->entries, (size_t)(t->count + count), sizeof *entries);
     if (!entries)
         return out_of_memory(t, why);
     t->entries = entries;
+    int64_t end = t->count;
     for (int64_t k = 0; k < count; k++)
-        entries[t->count + k] = (truth_entry){.system = systems[k]};
-    return solve_entries(t, t->count + count, why);
+        if (t->entry_of[systems[k]] < 0)
+            entries[end++] = (truth_entry){.system = systems[k]};
+    return solve_entries(t, end, why) && (!followed || follow_systems(t, systems, count, why));
 }
 
 void truth_clear(truth *t) {
-    for (int64_t k = 0; k < t->count; k++) {
-        truth_entry *entry = &t->entries[k];
-        reference_solution_clear(&entry->first);
-        for (size_t i = 0; entry->states && i < t->checkpoint_count; i++)
-            reference_solution_clear(&entry->states[i]);
-        free(entry->states);
+    for (int64_t k = 0; k < t->count; k++)
+        reference_solution_clear(&t->entries[k].first);
+    for (int version = 0; version < VERSION_COUNT; version++) {
+        for (int64_t k = 0; k < t->count; k++) {
+            for (size_t i = 0; t->entries[k].states[version] && i < t->checkpoint_count; i++)
+                reference_solution_clear(&t->entries[k].states[version][i]);
+            free(t->entries[k].states[version]);
+        }
+        free(t->screens[version].high);
+        free(t->screens[version].low);
     }
     free(t->entries);
     free(t->entry_of);

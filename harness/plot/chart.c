@@ -23,8 +23,10 @@ enum {
 };
 
 chart_panel *chart_add_panel(chart *c, phrase heading, axis_kind x, axis_kind y) {
-    if (c->panel_count == PANEL_LIMIT)
+    if (c->panel_count == PANEL_LIMIT) {
+        c->panels_left_out++;
         return NULL;
+    }
     c->panels[c->panel_count] = (chart_panel){.heading = heading, .x.kind = x, .y.kind = y};
     return &c->panels[c->panel_count++];
 }
@@ -48,7 +50,8 @@ void chart_clear(chart *c) {
     for (size_t p = 0; p < c->panel_count; p++)
         for (size_t i = 0; i < c->panels[p].curve_count; i++)
             free(c->panels[p].curves[i].points);
-    c->panel_count = 0;
+    c->panel_count = c->panels_left_out = 0;
+    c->label_width = 0;
 }
 
 static void put_number(gnuplot *g, const char *array, size_t index, double value) {
@@ -118,6 +121,9 @@ bool chart_draw(chart *c, const char *name, const char *folder, failure *why) {
     int cell = c->columns > 1 ? CELL_WIDTH : LONE_WIDTH, bottom = HEADER - BELOW_PANEL;
     gnuplot g;
     gnuplot_init(&g);
+    if (c->panels_left_out)
+        phrase_add(&c->subtitle, ". ", "%zu more problems are in results.json, but not drawn",
+                   c->panels_left_out);
     gnuplot_text(&g, "subtitle", c->subtitle.text);
     declare_arrays(&g,
                    (const char *[]){"heading", "left", "right", "top", "bottom", "first", "last",
@@ -150,7 +156,10 @@ bool chart_draw(chart *c, const char *name, const char *folder, failure *why) {
         put_text(&g, "heading", p, panel->heading.text);
         put_number(&g, "left", p,
                    column * cell + (panel->names.count ? LEFT_OF_NAMES : LEFT_OF_PANEL));
-        put_number(&g, "right", p, (column + 1) * cell - (labelled ? LABEL_COLUMN : 40));
+        put_number(&g, "right", p,
+                   (column + 1) * cell - (!labelled        ? 40
+                                          : c->label_width ? c->label_width
+                                                           : LABEL_COLUMN));
         put_number(&g, "top", p, bottom - height);
         put_number(&g, "bottom", p, bottom);
         put_axis(&g, 2 * p - 1, &panel->x);

@@ -5,7 +5,7 @@
 
 #include "harness/report/phrase.h"
 
-enum { PANEL_LIMIT = 8, CURVE_LIMIT = 28 };
+enum { PANEL_LIMIT = 8, CURVE_LIMIT = VARIANT_LIMIT + 2 };
 
 typedef struct {
     double x, y;
@@ -26,6 +26,7 @@ typedef struct {
 
 typedef enum {
     AXIS_LINEAR,  /* from zero */
+    AXIS_RATIO,   /* linear, around the values */
     AXIS_DECADES, /* zero and infinity get bands of their own, named "0" and "failed" */
     AXIS_OCTAVES,
     AXIS_NAMES /* name i lies at -i */
@@ -51,14 +52,16 @@ typedef struct {
     phrase subtitle;
     size_t columns; /* panels fill the grid row by row */
     chart_panel panels[PANEL_LIMIT];
-    size_t panel_count;
+    size_t panel_count, panels_left_out;
+    int label_width; /* in pixels; 0 for the usual */
 } chart;
 
 /* The same for a variant in every plot: colour tells the kernel, marker and dash the flags. */
-chart_style chart_variant_style(const char *variant);
+chart_style chart_variant_style(const result_row *row);
 extern const chart_style chart_guide_style;
 
-/* Past the limits these give NULL, which the functions that add to a panel or curve ignore. */
+/* Past PANEL_LIMIT this gives NULL, which the functions that add to a panel or curve ignore, and
+ * the subtitle says so. */
 chart_panel *chart_add_panel(chart *c, phrase heading, axis_kind x, axis_kind y);
 chart_curve *chart_add_curve(chart_panel *panel, phrase label, chart_style style);
 /* Leaves out a point with a NaN. */

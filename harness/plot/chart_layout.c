@@ -59,6 +59,9 @@ static void fit_axis(chart_panel *panel, bool vertical) {
     if (axis->kind == AXIS_LINEAR)
         *axis = (chart_axis){axis->kind, .low = zero ? -PADDING * most : 0,
                              .high = most * (1 + 2 * PADDING)};
+    else if (axis->kind == AXIS_RATIO)
+        *axis = (chart_axis){axis->kind, .low = least * (1 - 2 * PADDING),
+                             .high = most * (1 + 2 * PADDING)};
     else
         fit_logarithmic(axis, least, most, zero, failed);
     for (chart_curve *curve = panel->curves; curve < panel->curves + panel->curve_count; curve++)
@@ -69,7 +72,7 @@ static void fit_axis(chart_panel *panel, bool vertical) {
 }
 
 double chart_axis_fraction(const chart_axis *axis, double value) {
-    if (axis->kind == AXIS_LINEAR || axis->kind == AXIS_NAMES)
+    if (axis->kind != AXIS_DECADES && axis->kind != AXIS_OCTAVES)
         return (value - axis->low) / (axis->high - axis->low);
     return log(value / axis->low) / log(axis->high / axis->low);
 }

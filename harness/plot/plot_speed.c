@@ -6,7 +6,7 @@
 
 /* In billions of rows a second. */
 static double speed_at(const result_row *row, double milliseconds) {
-    double speed = (double)row->n * (double)row->batch / milliseconds / 1e6;
+    double speed = (double)row->n * (double)row->timed_batch / milliseconds / 1e6;
     return speed > 0 && isfinite(speed) ? speed : NAN;
 }
 
@@ -75,14 +75,16 @@ void plot_accuracy_speed(chart *c, const results *r, const selection *s) {
     chart_panel *panel = chart_add_panel(c, problem_heading(g->first), AXIS_DECADES, AXIS_LINEAR);
     chart_curve *front = chart_add_curve(panel, (phrase){0}, front_style);
     double least = INFINITY;
-    for (size_t i = 0; i < g->count && i < CURVE_LIMIT - 2; i++) {
+    for (size_t i = 0; i < g->count; i++) {
         const result_row *row = g->rows[i];
+        if (row->purpose != PURPOSE_OWN && row->role != ROLE_USER && variation_repeats_another(row))
+            continue;
         phrase label = phrase_name(row->variant, 16);
         phrase_add(&label, "  ", "%s",
                    text_is(row->device, "cpu") ? "(CPU)"
                                                : phrase_percent(row_ceiling_share(row, COLD)).text);
-        chart_add_point(chart_add_curve(panel, label, chart_variant_style(row->variant)),
-                        plot_error(row), speed_of(row));
+        chart_add_point(chart_add_curve(panel, label, chart_variant_style(row)), plot_error(row),
+                        speed_of(row));
         if (!is_dominated(g, row))
             chart_add_point(front, row_error(row), speed_of(row));
         least = fmin(least, plot_error(row));
@@ -95,13 +97,13 @@ void plot_accuracy(chart *c, const results *r, const selection *s) {
     (void)r;
     const row_group *g = typical_problem(s);
     chart_panel *panel = NULL;
-    for (size_t i = 0; !is_timed(s) && i < g->count && i < CURVE_LIMIT; i++) {
+    for (size_t i = 0; !is_timed(s) && g->first->role != ROLE_PROGRAM && i < g->count; i++) {
         const result_row *row = g->rows[i];
         if (isnan(plot_error(row)))
             continue;
         if (!panel && !(panel = chart_add_panel(c, problem_heading(row), AXIS_DECADES, AXIS_NAMES)))
             return;
-        chart_add_point(chart_add_curve(panel, (phrase){0}, chart_variant_style(row->variant)),
+        chart_add_point(chart_add_curve(panel, (phrase){0}, chart_variant_style(row)),
                         plot_error(row), -(double)name_list_place(&panel->names, row->variant));
     }
 }
@@ -116,11 +118,11 @@ static chart_panel *add_panel_over_n(chart *c, const selection *s) {
 
 static void add_curves_over_n(chart_panel *panel, const selection *s,
                               double (*value)(const result_row *)) {
-    name_list variants = variation_main_variants(s);
+    const row_list variants = variation_main_variants(s);
     for (size_t i = 0; i < variants.count; i++) {
-        chart_curve *curve = plot_add_variant(panel, variants.names[i]);
+        chart_curve *curve = plot_add_variant(panel, variants.rows[i]);
         for (const row_group *g = s->groups; g < s->groups + s->count; g++) {
-            const result_row *row = group_find(g, variants.names[i]);
+            const result_row *row = group_find(g, variants.rows[i]->variant);
             if (row_is_ok(row) && row->n > 0)
                 chart_add_point(curve, (double)row->n, value(row));
         }
@@ -167,12 +169,12 @@ void plot_shapes(chart *c, const results *r, const selection *s) {
         return;
     chart_panel *panel = chart_add_panel(c, phrase_of("%s", precision_word(s->groups->first)),
                                          AXIS_LINEAR, AXIS_NAMES);
-    name_list variants = selection_variants(s);
+    const row_list variants = selection_variants(s);
     for (size_t i = 0; panel && i < variants.count; i++) {
-        chart_curve *curve = plot_add_variant(panel, variants.names[i]);
+        chart_curve *curve = plot_add_variant(panel, variants.rows[i]);
         double lane = 0.8 * (((double)i + 0.5) / (double)variants.count - 0.5);
         for (const row_group *g = s->groups; g < s->groups + s->count; g++)
-            chart_add_point(curve, percent_of(group_find(g, variants.names[i])),
+            chart_add_point(curve, percent_of(group_find(g, variants.rows[i]->variant)),
                             -(double)name_list_place(&panel->names, g->first->study) - lane);
     }
 }

@@ -1,30 +1,36 @@
 /* Which plots there are, and which rows each one draws. */
 #include "harness/plot/plots.h"
 
-#include "harness/report/report.h"
-
 #include <fcntl.h>
 #include <math.h>
 #include <stdlib.h>
 #include <unistd.h>
 
-/* The first of `studies` that gives panels is drawn; "" is the user's own problems. */
+/* The first of `purposes` that gives panels is drawn. */
 static const struct plot {
-    const char *name, *suite;
+    const char *name;
     plot_panels *panels, *strips;
-    const char *studies[5];
+    purpose_code purposes[4];
 } plots[] = {
-    {"accuracy-speed", NULL, plot_accuracy_speed, NULL, {"throughput", "engineer", ""}},
-    {"accuracy", NULL, plot_accuracy, NULL, {"engineer", ""}},
-    {"throughput", NULL, plot_throughput, NULL, {"throughput", ""}},
-    {"error-condition", NULL, plot_error_condition, plot_rounding_condition, {"conditioning", ""}},
-    {"drift", NULL, plot_drift, NULL, {"workloads", ""}},
-    {"sweep", NULL, plot_sweep, NULL, {"sweep"}},
-    {"shapes", "shapes", plot_shapes, NULL, {NULL}},
+    {"gain-error", NULL, NULL, {0}},
+    {"accuracy-speed",
+     plot_accuracy_speed,
+     NULL,
+     {PURPOSE_THROUGHPUT, PURPOSE_HEADLINE, PURPOSE_OWN}},
+    {"accuracy", plot_accuracy, NULL, {PURPOSE_HEADLINE, PURPOSE_OWN}},
+    {"throughput", plot_throughput, NULL, {PURPOSE_THROUGHPUT, PURPOSE_OWN}},
+    {"error-condition",
+     plot_error_condition,
+     plot_rounding_condition,
+     {PURPOSE_CONDITIONING, PURPOSE_OWN}},
+    {"drift", plot_drift, NULL, {PURPOSE_WORKLOAD, PURPOSE_OWN}},
+    {"increment", plot_increment, NULL, {PURPOSE_WORKLOAD, PURPOSE_OWN}},
+    {"sweep", plot_sweep, NULL, {PURPOSE_SWEEP}},
+    {"shapes", plot_shapes, NULL, {PURPOSE_SHAPES}},
 };
 
-chart_curve *plot_add_variant(chart_panel *panel, const char *variant) {
-    return chart_add_curve(panel, phrase_name(variant, 18), chart_variant_style(variant));
+chart_curve *plot_add_variant(chart_panel *panel, const result_row *row) {
+    return chart_add_curve(panel, phrase_name(row->variant, 18), chart_variant_style(row));
 }
 
 double plot_error(const result_row *row) {
@@ -39,11 +45,11 @@ bool plot_is_series(const selection *s) {
     return s->count > 1;
 }
 
-static void add_panels(chart *c, const results *r, const char *study, plot_panels *add) {
+static void add_panels(chart *c, const results *r, purpose_code purpose, plot_panels *add) {
     const char *const precisions[] = {"f32", "f64"};
     for (size_t i = 0; i < 2; i++) {
         selection s;
-        selection_init(&s, r, (row_filter){.study = study, .precision = precisions[i]});
+        selection_init(&s, r, (row_filter){.purpose = purpose, .precision = precisions[i]});
         if (s.count)
             add(c, r, &s);
         selection_clear(&s);
@@ -53,13 +59,13 @@ static void add_panels(chart *c, const results *r, const char *study, plot_panel
 static void fill_chart(chart *c, const results *r, const struct plot *plot) {
     c->columns = 0;
     c->subtitle = phrase_device(r);
-    if (plot->suite && text_is(r->suite, plot->suite))
-        add_panels(c, r, NULL, plot->panels);
-    for (const char *const *study = plot->studies; *study && c->panel_count == 0; study++) {
-        add_panels(c, r, *study, plot->panels);
+    if (!plot->panels)
+        plot_gain_error(c, r);
+    for (const purpose_code *purpose = plot->purposes; *purpose && c->panel_count == 0; purpose++) {
+        add_panels(c, r, *purpose, plot->panels);
         if (plot->strips && c->panel_count) {
             c->columns = c->panel_count;
-            add_panels(c, r, *study, plot->strips);
+            add_panels(c, r, *purpose, plot->strips);
         }
     }
 }
@@ -76,7 +82,7 @@ static void remove_stale(const char *folder, const char *name) {
     (void)close(directory);
 }
 
-bool report_draw_plots(const results *r, const char *folder, failure *why) {
+bool plots_draw(const results *r, const char *folder, failure *why) {
     chart *c = allocated(calloc(1, sizeof *c));
     bool ok = true;
     for (size_t i = 0; ok && i < sizeof plots / sizeof *plots; i++) {

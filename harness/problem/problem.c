@@ -62,6 +62,9 @@ void problem_clear(problem *p) {
     }
     for (int64_t system = 0; p->labels && system < p->batch; system++)
         free(p->labels[system]);
+    if (p->step)
+        problem_clear(p->step);
+    free(p->step);
     free(p->labels);
     free(p->positions);
     free(p->name);

@@ -4,6 +4,7 @@
 
 #include "harness/base/failure.h"
 #include "harness/results/choices.h"
+#include "reference/reference.h"
 
 #include <stddef.h>
 #include <stdint.h>
@@ -16,17 +17,19 @@ typedef enum { PRECISION_F32, PRECISION_F64 } precision;
 
 enum { ARRAY_A, ARRAY_B, ARRAY_C, ARRAY_D, ARRAY_COUNT };
 
-typedef struct {
+typedef struct problem {
     char *name; /* the family, or the file as the user typed it */
     int64_t n, batch;
     precision precision;
     bool periodic;
     step_code step_rule;
+    struct problem *step;      /* for STEP_MATRIX, and owned: B and s as its a, b, c and d */
     void *arrays[ARRAY_COUNT]; /* n * batch elements each: the bits that a solver gets */
     /* The same in double, before rounding to float; NULL unless asked for and rounding happened. */
     double *unrounded[ARRAY_COUNT];
-    char **labels;      /* each system's name in its file; NULL means its index */
-    int64_t *positions; /* each system's place in its file; NULL means its index */
+    bool row_sums_inferred; /* see step_infer_row_sums */
+    char **labels;          /* each system's name in its file; NULL means its index */
+    int64_t *positions;     /* each system's place in its file; NULL means its index */
 } problem;
 
 size_t precision_size(precision precision);
@@ -36,6 +39,16 @@ const char *precision_name(precision precision);
 bool problem_init(problem *p, const char *name, int64_t n, int64_t batch, precision precision,
                   bool keep_unrounded, failure *why);
 void problem_clear(problem *p);
+/* A new problem of `count` systems: systems[k % choices] of `from`, or with NULL, system k %
+ * choices. */
+bool problem_select(problem *p, const problem *from, const int64_t *systems, int64_t choices,
+                    int64_t count, failure *why);
+/* Gives every system the matrix of the middle one. */
+void problem_lend_one_matrix(problem *p);
+/* The same values in double. What they were rounded from is dropped. */
+bool problem_widen(problem *p, failure *why);
+/* Borrows the unrounded arrays of `p`, with `step` as room for those of its step. */
+problem problem_before_rounding(const problem *p, problem *step);
 /* Against the limits alone. */
 bool problem_check_size(const char *name, int64_t n, int64_t batch, failure *why);
 
@@ -50,6 +63,20 @@ typedef struct {
 
 static inline row_span problem_rows_that_count(const problem *p, int array) {
     return (row_span){array == ARRAY_A && !p->periodic, p->n - (array == ARRAY_C && !p->periodic)};
+}
+
+/* One row, with zeros for the corners that do not count. */
+typedef struct {
+    double a, b, c, d;
+} problem_row;
+
+problem_row problem_row_at(const problem *p, int64_t system, int64_t i);
+reference_system problem_system(const problem *p, int64_t system);
+/* Whether every row sums to zero, as far as the precision can say: then x + 1 solves it as well. */
+bool problem_has_zero_mode(const problem *p, int64_t system);
+
+static inline double precision_roundoff(precision precision) {
+    return precision == PRECISION_F32 ? 0x1p-24 : 0x1p-53;
 }
 
 /* Element `index` of an array of floats or doubles. */

@@ -1,42 +1,120 @@
 #include "harness/problem/step.h"
 
-#include <string.h>
+#include "harness/base/allocation.h"
 
-/* Below this, starting threads costs more than the work. */
-enum { PARALLEL_ROWS = 1 << 16 };
+#include <inttypes.h>
+#include <math.h>
+#include <stdlib.h>
 
-/* Double has more than twice the digits of float, so rounding each operation's double result gives
- * exactly what float arithmetic gives. */
-static inline double rounded(double value, precision precision) {
-    return precision == PRECISION_F32 ? (float)value : value;
+static const problem *terms_of(const problem *p) {
+    return p->step_rule == STEP_MATRIX ? p->step : p;
 }
 
-static inline double term(const problem *p, int array, int64_t row, const void *x, int64_t column) {
-    return rounded(element_get(p->arrays[array], p->precision, row) *
-                       element_get(x, p->precision, column),
-                   p->precision);
+reference_step step_of(const problem *p, int64_t system) {
+    if (p->step_rule == STEP_MATRIX)
+        return (reference_step){0, 1, problem_system(p->step, system)};
+    reference_step step = {2, -1, problem_system(p, system)};
+    step.terms.d = NULL;
+    return p->step_rule == STEP_CRANK_NICOLSON ? step : (reference_step){.own = 1};
 }
 
-void step_next_rhs(void *d, const problem *p, const void *x) {
-    int64_t n = p->n, rows = n * p->batch;
-    precision precision = p->precision;
-    if (p->step_rule != STEP_CRANK_NICOLSON) {
-        memcpy(d, x, (size_t)rows * precision_size(precision));
-        return;
-    }
-#pragma omp parallel for collapse(2) if (rows >= PARALLEL_ROWS)
-    for (int64_t system = 0; system < p->batch; system++) {
-        for (int64_t i = 0; i < n; i++) {
-            int64_t row = system * n + i;
-            double b = element_get(p->arrays[ARRAY_B], precision, row);
-            double sum =
-                rounded(rounded(2 - b, precision) * element_get(x, precision, row), precision);
-            if (i > 0 || p->periodic)
-                sum -= term(p, ARRAY_A, row, x, i > 0 ? row - 1 : row + n - 1);
-            sum = rounded(sum, precision);
-            if (i < n - 1 || p->periodic)
-                sum -= term(p, ARRAY_C, row, x, i < n - 1 ? row + 1 : row - n + 1);
-            element_set(d, precision, row, sum);
+/* A row of d = Bx + s. */
+static problem_row step_row(const problem *p, int64_t system, int64_t i) {
+    const reference_step step = step_of(p, system);
+    if (step.sign == 0)
+        return (problem_row){.b = step.own};
+    const problem_row row = problem_row_at(terms_of(p), system, i);
+    return (problem_row){step.sign * row.a, step.own + step.sign * row.b, step.sign * row.c,
+                         step.terms.d ? row.d : 0};
+}
+
+/* The step's row sum less that of A. */
+static double row_sum_gap(const problem *p, int64_t system, int64_t i) {
+    const problem_row step = step_row(p, system, i), row = problem_row_at(p, system, i);
+    return (double)(((long double)step.a + step.b + step.c) - ((long double)row.a + row.b + row.c));
+}
+
+bool step_coefficients(problem *coefficients, const problem *p, bool increments, failure *why) {
+    if (!problem_init(coefficients, p->name, p->n, p->batch, p->precision, false, why))
+        return false;
+    problem step;
+    const problem from = increments ? problem_before_rounding(p, &step) : *p;
+#pragma omp parallel for if (p->n * p->batch > 1 << 16)
+    for (int64_t system = 0; system < p->batch; system++)
+        for (int64_t i = 0; i < p->n; i++) {
+            problem_row row = step_row(&from, system, i);
+            if (increments) {
+                const problem_row own = problem_row_at(&from, system, i);
+                row = (problem_row){row.a - own.a, row_sum_gap(&from, system, i), row.c - own.c,
+                                    row.d};
+            }
+            const double values[ARRAY_COUNT] = {row.a, row.b, row.c, row.d};
+            for (int array = 0; array < ARRAY_COUNT; array++)
+                element_set(coefficients->arrays[array], p->precision, system * p->n + i,
+                            values[array]);
         }
+    return true;
+}
+
+bool step_take_matrix(problem *p, const problem *matrices, size_t count, const char *path,
+                      failure *why) {
+    const problem *match = NULL;
+    for (size_t i = 0; i < count; i++)
+        match = matrices[i].n == p->n ? &matrices[i] : match;
+    if (!match || (match->batch != 1 && match->batch != p->batch))
+        return fail(why, EXIT_BAD_INPUT,
+                    "%s: --step-matrix has %" PRId64 " systems of %" PRId64
+                    " rows; it needs one, or one for each of the problem's %" PRId64,
+                    path, match ? match->batch : 0, p->n, p->batch);
+    p->step_rule = STEP_MATRIX;
+    p->step = allocated(calloc(1, sizeof *p->step));
+    return problem_select(p->step, match, NULL, match->batch, p->batch, why);
+}
+
+static bool keep_unrounded(problem *p, failure *why) {
+    for (int array = 0; p && array < ARRAY_COUNT; array++) {
+        if (p->unrounded[array])
+            continue;
+        p->unrounded[array] = malloc((size_t)(p->n * p->batch) * sizeof(double));
+        if (!p->unrounded[array])
+            return fail(why, EXIT_BAD_INPUT, "%s: out of memory", p->name);
+        for (int64_t i = 0; i < p->n * p->batch; i++)
+            p->unrounded[array][i] = element_get(p->arrays[array], p->precision, i);
     }
+    return true;
+}
+
+/* The gap where it is within the rounding of b, and more than double's; else 0. */
+static double rounding_gap(const problem *wide, int64_t row) {
+    const double gap = row_sum_gap(wide, row / wide->n, row % wide->n),
+                 size = fabs(element_get(wide->arrays[ARRAY_B], wide->precision, row));
+    return fabs(gap) <= 6 * precision_roundoff(PRECISION_F32) * size && fabs(gap) > 1e-12 * size
+               ? gap
+               : 0;
+}
+
+bool step_infer_row_sums(problem *p, failure *why) {
+    if (p->precision != PRECISION_F32)
+        return true;
+    const bool any_unrounded = p->unrounded[ARRAY_A] || (p->step && p->step->unrounded[ARRAY_A]);
+    if (any_unrounded && !(keep_unrounded(p, why) && keep_unrounded(p->step, why)))
+        return false;
+    problem step;
+    problem wide = any_unrounded ? problem_before_rounding(p, &step) : *p;
+    bool above = false, below = false;
+    for (int64_t row = 0; row < p->n * p->batch && !(above && below); row++) {
+        above |= rounding_gap(&wide, row) > 0;
+        below |= rounding_gap(&wide, row) < 0;
+    }
+    if (!above || !below)
+        return true;
+    if (!keep_unrounded(p, why) || !keep_unrounded(p->step, why))
+        return false;
+    wide = problem_before_rounding(p, &step);
+    /* Under Crank-Nicolson, b stands on both sides. */
+    for (int64_t row = 0; row < p->n * p->batch; row++)
+        p->unrounded[ARRAY_B][row] +=
+            rounding_gap(&wide, row) / (p->step_rule == STEP_CRANK_NICOLSON ? 2 : 1);
+    p->row_sums_inferred = true;
+    return true;
 }

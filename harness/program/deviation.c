@@ -2,11 +2,6 @@
 
 #include <math.h>
 
-bool tolerances_given(const tolerances *t) {
-    return t->relative >= 0 || t->absolute >= 0 || t->entry >= 0;
-}
-
-/* fmax and fmin pass over the NAN of a tolerance that was not given. */
 double tolerances_allowance(const tolerances *t, const quantity *q, double truth) {
     double by_entry = fmax(t->absolute, 0) + t->entry * fabs(truth);
     if (t->entry >= 0 && isnan(t->relative))
@@ -31,7 +26,7 @@ void deviation_survey(quantity_table *table, const output *first, const output *
 
 void deviation_add(deviation *each, const quantity_table *table, const output *first,
                    const output *truth, const output *run, const tolerances *t) {
-    bool has_tolerance = tolerances_given(t);
+    bool has_tolerance = tolerances_given(*t);
     for (size_t i = 0; i < run->count; i++) {
         value_pair pair = {i, run->values[i], truth->values[i]};
         if (pair.value == pair.truth || (isnan(pair.value) && isnan(pair.truth)))

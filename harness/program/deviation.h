@@ -17,7 +17,6 @@ typedef struct {
     bool became_finite; /* and the other way round */
 } deviation;
 
-bool tolerances_given(const tolerances *t);
 /* The error that they allow in a value of the quantity, whose truth is `truth`. */
 double tolerances_allowance(const tolerances *t, const quantity *q, double truth);
 

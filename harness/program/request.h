@@ -2,6 +2,7 @@
 #ifndef HARNESS_PROGRAM_REQUEST_H
 #define HARNESS_PROGRAM_REQUEST_H
 
+#include "harness/verdict/tolerance.h"
 #include <regex.h>
 #include <stdbool.h>
 #include <stddef.h>
@@ -16,11 +17,6 @@ typedef struct {
     const char *path; /* NULL for standard output */
     output_format format;
 } output_name;
-
-/* Each is NAN where none was given. */
-typedef struct {
-    double relative, absolute, entry;
-} tolerances;
 
 typedef struct {
     const char *build, *run; /* shell commands, in the current folder */

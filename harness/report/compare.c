@@ -11,6 +11,10 @@ enum { LISTED_IN_FULL = 60 };
 
 static const char *const change_names[] = {"untimed", "the same", "unclear", "faster", "slower"};
 
+static const char *const loss_names[] = {"better answers",   "now fails",        "now refuses",
+                                         "fails more often", "error not finite", "error grew",
+                                         "rounds worse"};
+
 typedef struct {
     size_t speeds[CHANGE_COUNT], less_accurate, more_accurate, regressions, pairs;
     size_t only_before, only_after, refused;
@@ -63,13 +67,13 @@ static void compare_pair(tally *sum, listing *l, row_pair pair) {
         sustained > cold && (sustained >= FASTER || cold == UNTIMED) ? SUSTAINED : COLD;
     /* The time of a wrong answer is nothing to keep up with. */
     speed_change speed = change_has_answer(pair.before) ? change_in_speed(pair, regime) : UNTIMED;
-    const char *loss = change_for_the_worse(pair.before, pair.after);
+    answer_change loss = change_for_the_worse(pair.before, pair.after);
     bool gain = !loss && change_for_the_worse(pair.after, pair.before);
     bool ran = row_ran(pair.before) || row_ran(pair.after);
     sum->pairs += ran;
     sum->speeds[speed] += ran;
     sum->refused += !ran;
-    sum->less_accurate += loss != NULL;
+    sum->less_accurate += loss != NO_WORSE;
     sum->more_accurate += gain;
     sum->regressions += loss || speed == SLOWER;
     if (!l->in_full && speed < FASTER && !loss && !gain)
@@ -83,9 +87,11 @@ static void compare_pair(tally *sum, listing *l, row_pair pair) {
     table_cell(t, phrase_row_error(pair.before).text);
     table_cell(t, phrase_row_error(pair.after).text);
     if (loss && !row_is_ok(pair.after))
-        table_note(t, phrase_of("%s: %s", loss, text_or(pair.after->status, "no status")).text);
+        table_note(
+            t,
+            phrase_of("%s: %s", loss_names[loss], text_or(pair.after->status, "no status")).text);
     else if (loss || gain)
-        table_note(t, gain ? "better answers" : loss);
+        table_note(t, loss_names[loss]);
 }
 
 static void compare_rows(tally *sum, listing *l, const results *before, const results *after) {

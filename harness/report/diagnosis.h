@@ -1,11 +1,13 @@
-/* Why a precise build missed the tolerance, and how near the data is to fast math's limits. */
+/* A row's cause and doubt in words, with what would help. */
 #ifndef HARNESS_REPORT_DIAGNOSIS_H
 #define HARNESS_REPORT_DIAGNOSIS_H
 
 #include "harness/report/phrase.h"
 
-/* Whether the kernel, the matrix or the precision is at fault, and what would help. */
-phrase diagnosis_of_failure(const results *r, const row_group *g, const result_row *precise);
+/* Whole sentences; empty if the row has no cause. */
+phrase diagnosis_of_cause(const results *r, const row_group *g, const result_row *row);
+/* A clause on why the verdict is inconclusive. */
+phrase diagnosis_of_doubt(const result_row *row);
 /* How far the data lies from the range in which fast math fails. */
 phrase diagnosis_headroom(const result_row *row);
 

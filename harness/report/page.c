@@ -29,6 +29,15 @@ static size_t fitting_bytes(const char *text, size_t room) {
     return i;
 }
 
+size_t page_line_count(const char *text) {
+    size_t lines = 0;
+    for (; *text; lines++) {
+        text += fitting_bytes(text, PAGE_WIDTH);
+        text += strspn(text, " ");
+    }
+    return lines;
+}
+
 void page_put_wrapped(const page *p, const char *text, size_t column, size_t indent) {
     for (;; column = indent) {
         size_t bytes = fitting_bytes(text, PAGE_WIDTH - column);
@@ -78,7 +87,8 @@ __attribute__((format(printf, 3, 0))) static void put_block(const page *p, block
         for (size_t i = 0; i < width && i < PAGE_WIDTH; i++)
             (void)fputc('=', p->out);
     }
-    (void)fputc('\n', p->out);
+    if (kind == HEADING || !p->brief)
+        (void)fputc('\n', p->out);
     free(text);
     free(raw);
 }
@@ -102,7 +112,7 @@ void page_command(const page *p, const char *format, ...) {
     va_start(arguments, format);
     char *raw = text_format(format, arguments), *text = text_printable(raw);
     va_end(arguments);
-    (void)fprintf(p->out, "    %s\n\n", text);
+    (void)fprintf(p->out, "    %s\n%s", text, p->brief ? "" : "\n");
     free(text);
     free(raw);
 }

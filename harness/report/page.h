@@ -10,6 +10,7 @@
 typedef struct {
     FILE *out;
     bool markdown;
+    bool brief; /* for a hurried reader: only what bears on the answer, with no empty lines */
 } page;
 
 void page_heading(const page *p, const char *format, ...) __attribute__((format(printf, 2, 3)));
@@ -41,6 +42,7 @@ void table_finish(table *t, const page *p);
 
 /* These take printable text. */
 size_t page_text_width(const char *text);
+size_t page_line_count(const char *text);
 void page_put_wrapped(const page *p, const char *text, size_t column, size_t indent);
 void page_put_markdown(const page *p, const char *text);
 

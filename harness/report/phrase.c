@@ -33,6 +33,8 @@ phrase phrase_row_error(const result_row *row) {
 
 phrase phrase_problem(const result_row *row) {
     phrase p = phrase_name(row->family, 60);
+    if (row->role == ROLE_PROGRAM)
+        return p;
     if (isfinite(row->parameter))
         phrase_add(&p, " ", "(parameter %g)", row->parameter);
     phrase_add(&p, ", ", "%.8s, n = %s, %s, %.16s", text_or(row->precision, "?"),
@@ -43,8 +45,27 @@ phrase phrase_problem(const result_row *row) {
     if (row->shared_matrix)
         phrase_add(&p, ", ", "one matrix");
     if (row->steps > 1)
-        phrase_add(&p, ", ", "%s", phrase_counted(row->steps, "step").text);
+        phrase_add(&p, ", ", "%s", phrase_steps(row).text);
+    if (row->up_to_constant)
+        phrase_add(&p, ", ", "up to a constant");
     return p;
+}
+
+phrase phrase_steps(const result_row *row) {
+    static const char *const rules[] = {[STEP_NONE] = "",
+                                        [STEP_COPY] = " of d = x",
+                                        [STEP_CRANK_NICOLSON] = " of Crank-Nicolson",
+                                        [STEP_MATRIX] = " of d = Bx + s"};
+    return phrase_of("%s%s", phrase_counted(row->steps, "step").text, rules[row->step_rule]);
+}
+
+phrase phrase_flags(const result_row *row) {
+    if (row->source_edit)
+        return phrase_of("%s", row->source_edit);
+    const char *flags = text_or(row->flags, "");
+    return phrase_of("%s", row->rank <= 0 ? "precise"
+                           : *flags       ? flags
+                                          : text_or(row->variant, "?"));
 }
 
 phrase phrase_checked(const result_row *row) {
@@ -52,7 +73,9 @@ phrase phrase_checked(const result_row *row) {
         return phrase_of("No system was checked against MPFR.");
     phrase p = phrase_of("MPFR checked %s of %s", phrase_count(row->systems_checked).text,
                          phrase_counted(row->batch, "system").text);
-    if (row_is_sampled(row))
+    if (row_is_sampled(row) && row->systems_screened > 0)
+        phrase_add(&p, ", ", "among them the worst that a screen of the whole batch found");
+    else if (row_is_sampled(row))
         phrase_add(&p, "; ", "every output got the residual check");
     phrase apart = {0};
     if (row->systems_singular > 0)
@@ -74,11 +97,16 @@ phrase phrase_tolerance(const results *r) {
         phrase_add(&tolerance, "", "%g relative", r->tolerance);
     if (r->absolute_tolerance >= 0)
         phrase_add(&tolerance, " or ", "%g absolute", r->absolute_tolerance);
+    if (r->entry_tolerance >= 0)
+        phrase_add(&tolerance, ", and ", "%g in each entry", r->entry_tolerance);
     return tolerance;
 }
 
 phrase phrase_device(const results *r) {
-    return phrase_name(text_or(r->gpu, "CPU model of the kernels, no GPU"), 60);
+    return phrase_name(text_or(r->gpu, r->row_count && r->rows->modelled
+                                           ? "CPU model of the kernels, no GPU"
+                                           : "no GPU"),
+                       60);
 }
 
 const char *precision_word(const result_row *row) {

@@ -14,6 +14,10 @@ phrase phrase_total_rows(const result_row *row);
 phrase phrase_row_error(const result_row *row);
 /* "dominant, f32, n = 512, 3,000 systems, contiguous" */
 phrase phrase_problem(const result_row *row);
+/* "3,000 steps of d = x" */
+phrase phrase_steps(const result_row *row);
+/* What sets a build apart from its precise one: "-ftz=true", or "precise". */
+phrase phrase_flags(const result_row *row);
 /* How many systems MPFR checked, and how many stand apart. */
 phrase phrase_checked(const result_row *row);
 /* "1e-05 relative or 0.001 absolute" */

@@ -2,46 +2,83 @@
 #include "harness/report/report.h"
 
 #include "harness/base/draft.h"
+#include "harness/report/answer.h"
+#include "harness/report/program.h"
 #include "harness/report/sections.h"
 
 #include <stdlib.h>
 
 static void print_studies(const page *p, const results *r) {
-    section_engineer(p, r);
+    section_headline(p, r);
     section_shapes_key(p, r);
     name_list studies = {0};
-    for (size_t i = 0; i < r->row_count; i++)
-        name_list_place(&studies, r->rows[i].study);
-    for (size_t i = 0; i < studies.count; i++)
-        if (text_is(studies.names[i], "sweep"))
+    for (const result_row *row = r->rows; row < r->rows + r->row_count; row++) {
+        const size_t known = studies.count;
+        if (name_list_place(&studies, row->study) < known || row->purpose == PURPOSE_HEADLINE)
+            continue;
+        if (row->purpose == PURPOSE_SWEEP)
             section_sweep(p, r);
-        else if (!text_is(studies.names[i], "engineer"))
-            section_study(p, r, studies.names[i]);
+        else
+            section_study(p, r, text_or(row->study, ""));
+    }
     if (r->row_count == 0)
         page_paragraph(p, "These results have no rows.");
+    section_hard_families(p, r);
 }
 
-void report_print_tables(FILE *out, const results *r) {
-    page p = {.out = out};
-    print_studies(&p, r);
-    if (r->suite)
-        page_paragraph(&p, "These tables are abridged; report.md has them in full.");
-    section_about(&p, r);
+static bool is_of_a_program(const results *r) {
+    return r->row_count > 0 && r->rows->role == ROLE_PROGRAM;
 }
 
-void verdict_print(FILE *out, const results *r) {
-    section_verdict(&(page){.out = out}, r);
+void report_print(FILE *out, const results *r, report_length length) {
+    advice *a = advice_new(r);
+    const page p = {.out = out, .brief = length != REPORT_WHOLE && a->answer != ANSWER_NONE};
+    if (is_of_a_program(r)) {
+        section_program(&p, r);
+        advice_free(a);
+        return;
+    }
+    if (!p.brief) {
+        print_studies(&p, r);
+        section_about(&p, r);
+        section_each_verdict(&p, a);
+    } else if (length == REPORT_BRIEF) {
+        section_problem(&p, a->about->problem);
+        section_headline(&p, r);
+        section_hard_families(&p, r);
+        (void)fputc('\n', out);
+    }
+    section_verdict(&p, a);
+    advice_free(a);
+}
+
+void report_print_answer(FILE *out, const results *r) {
+    advice *a = advice_new(r);
+    if (a->answer != ANSWER_NONE)
+        answer_print(out, a);
+    advice_free(a);
 }
 
 static void write_markdown(FILE *out, const results *r) {
-    page p = {.out = out, .markdown = true};
-    (void)fputs("# pcrbench: ", out);
-    page_paragraph(&p, "%s", phrase_device(r).text);
-    print_studies(&p, r);
-    section_verdict(&p, r);
+    const page p = {.out = out, .markdown = true};
+    advice *a = advice_new(r);
+    (void)fputs("# ", out);
+    page_paragraph(&p, "%s",
+                   a->answer != ANSWER_NONE
+                       ? answer_sentence(a).text
+                       : phrase_of("pcrbench: %s", phrase_device(r).text).text);
+    answer_print_flags(&p, a);
+    if (is_of_a_program(r)) {
+        section_program(&p, r);
+    } else {
+        section_verdict(&p, a);
+        print_studies(&p, r);
+        section_each_verdict(&p, a);
+    }
     section_about(&p, r);
     if (r->command)
         page_command(&p, "%s", r->command);
+    advice_free(a);
 }
 
 static file_content render(const char *name, void (*write)(FILE *, const results *),

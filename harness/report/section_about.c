@@ -7,6 +7,8 @@ static void print_machine(const page *p, const results *r) {
     phrase card = phrase_device(r), run = {0};
     if (r->compute_capability > 0)
         phrase_add(&card, " ", "(sm_%lld)", (long long)r->compute_capability);
+    if (r->architecture)
+        phrase_add(&card, ", ", "kernels built for %s", r->architecture);
     if (r->driver)
         phrase_add(&card, ", ", "driver %s", r->driver);
     if (r->cuda)
@@ -60,6 +62,7 @@ static void print_legend(const page *p, const results *r) {
 
 void section_about(const page *p, const results *r) {
     page_heading(p, "About this run");
-    print_legend(p, r);
+    if (r->row_count == 0 || r->rows->role != ROLE_PROGRAM)
+        print_legend(p, r);
     print_machine(p, r);
 }

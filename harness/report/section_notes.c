@@ -1,24 +1,22 @@
 /* The lines under a condensed table. */
 #include "harness/report/sections.h"
-#include "harness/report/variation.h"
 
 enum { REASONS_LISTED = 8 };
 
 void section_troubles(const page *p, const selection *s, bool expect_wrong) {
     name_list reasons = {0}, variants[REASONS_LISTED] = {0};
     bool ran[REASONS_LISTED] = {0};
-    name_list shown = p->markdown ? selection_variants(s) : variation_main_variants(s);
+
     for (const row_group *g = s->groups; g < s->groups + s->count; g++)
         for (size_t i = 0; i < g->count; i++) {
             const result_row *row = g->rows[i];
             if (row_is_ok(row) || (expect_wrong && row_ran(row) && row->systems_checked > 0))
                 continue;
-            if (!row_ran(row) && !name_list_has(&shown, row->variant))
-                continue;
+
             size_t place = name_list_place(&reasons, row->status);
             if (place >= REASONS_LISTED)
                 continue;
-            name_list_place(&variants[place], row->variant);
+            name_list_place(&variants[place], row_ran(row) ? row->variant : row->kernel);
             ran[place] |= row_ran(row);
         }
     for (size_t i = 0; i < reasons.count && i < REASONS_LISTED; i++) {

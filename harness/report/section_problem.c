@@ -1,4 +1,5 @@
 #include "harness/report/sections.h"
+#include "harness/report/variation.h"
 
 #include <math.h>
 
@@ -24,8 +25,13 @@ static phrase remarks(const result_row *row) {
     return note;
 }
 
-/* Returns false, with the row complete, if the variant refused the problem. */
-static bool start_row(table *t, const result_row *row) {
+/* Returns false if the row gets no cells. A brief page leaves refusals and the single flags of
+ * other kernels to the verdict under it. */
+static bool start_row(table *t, const page *p, const row_group *g, const result_row *row) {
+    const bool minor = row->role == ROLE_INCREMENT ||
+                       (variation_repeats_another(row) && row->role != ROLE_TEXTBOOK);
+    if (p->brief && (!row_ran(row) || (minor && !row_same_kernel(row, group_subject(g)))))
+        return false;
     table_row(t, row->variant);
     if (!row_ran(row))
         table_note(t, phrase_of("refused: %s", text_or(row->status, "no reason given")).text);
@@ -33,7 +39,7 @@ static bool start_row(table *t, const result_row *row) {
 }
 
 static void print_times(const page *p, const row_group *g) {
-    const result_row *baseline = group_find(g, "pcr-precise");
+    const result_row *baseline = group_subject(g);
     bool compared = isfinite(row_time(baseline, COLD).median);
     timing_regime last = any_timed(g, SUSTAINED) ? SUSTAINED : COLD;
     table t;
@@ -48,7 +54,7 @@ static void print_times(const page *p, const row_group *g) {
     table_cell(&t, "rounded");
     for (size_t i = 0; i < g->count; i++) {
         const result_row *row = g->rows[i];
-        if (!start_row(&t, row))
+        if (!start_row(&t, p, g, row))
             continue;
         for (timing_regime regime = COLD; regime <= last; regime++) {
             table_cell(&t, phrase_number(row_time(row, regime).median).text);
@@ -58,7 +64,7 @@ static void print_times(const page *p, const row_group *g) {
         }
         table_cell(&t, phrase_row_error(row).text);
         table_cell(&t, phrase_fraction(row->rounded_fraction).text);
-        if (*remarks(row).text)
+        if (!p->brief && *remarks(row).text)
             table_note(&t, remarks(row).text);
     }
     table_finish(&t, p);
@@ -72,7 +78,7 @@ static void print_errors(const page *p, const row_group *g, bool with_remarks) {
         table_cell(&t, "ms");
     for (size_t i = 0; i < g->count; i++) {
         const result_row *row = g->rows[i];
-        if ((!with_remarks && !row_ran(row)) || !start_row(&t, row))
+        if ((!with_remarks && !row_ran(row)) || !start_row(&t, p, g, row))
             continue;
         table_cell(&t, phrase_row_error(row).text);
         table_cell(&t, phrase_error(row->forward_error_median).text);
@@ -82,7 +88,7 @@ static void print_errors(const page *p, const row_group *g, bool with_remarks) {
         table_cell(&t, phrase_fraction(row->rounded_fraction).text);
         if (with_time)
             table_cell(&t, phrase_number(row_time(row, COLD).median).text);
-        if (with_remarks && *remarks(row).text)
+        if (with_remarks && !p->brief && *remarks(row).text)
             table_note(&t, remarks(row).text);
     }
     table_finish(&t, p);
@@ -111,20 +117,23 @@ static void print_footnote(const page *p, const row_group *g, bool gpu_timed) {
     if (data->input_rounding_error > 0)
         phrase_add(&note, " ", "Rounding the inputs to float costs a further %s.",
                    phrase_error(data->input_rounding_error).text);
-    if ((!gpu_timed || p->markdown) && isfinite(data->ulps))
+    if (isfinite(data->ulps))
         phrase_add(&note, " ",
                    "Ulps judge each entry by its own size, so one near zero inflates them.");
     if (data->steps > 1)
         phrase_add(&note, " ",
                    "Error, ulps and rounded are after the last step; residuals are of the first.");
     add_ceiling(&note, g);
-    if (gpu_timed && isfinite(row_time(group_find(g, "pcr-precise"), COLD).median))
-        phrase_add(&note, " ", "Speed-up is over pcr-precise.");
-    if (row_ran(group_find(g, "gsl")))
-        phrase_add(&note, " ", "gsl runs on the CPU, in double.");
+    const result_row *subject = group_subject(g);
+    if (gpu_timed && subject)
+        phrase_add(&note, " ", "Speed-up is over %s.", text_or(subject->variant, "?"));
     bool modelled = false;
-    for (size_t i = 0; i < g->count; i++)
-        modelled |= g->rows[i]->modelled;
+    for (size_t i = 0; i < g->count; i++) {
+        const result_row *row = g->rows[i];
+        modelled |= row->modelled;
+        if (row->role == ROLE_PEER && row_ran(row) && text_is(row->device, "cpu"))
+            phrase_add(&note, " ", "%s runs on the CPU, in double.", text_or(row->variant, "?"));
+    }
     if (modelled)
         phrase_add(&note, " ",
                    "Modelled rows ran the kernel's source on the CPU and have no time.");
@@ -139,7 +148,8 @@ void section_problem(const page *p, const row_group *g) {
     page_heading(p, "%s", phrase_problem(g->first).text);
     if (gpu_timed)
         print_times(p, g);
-    if (!gpu_timed || p->markdown)
+    if (!gpu_timed || !p->brief)
         print_errors(p, g, !gpu_timed);
-    print_footnote(p, g, gpu_timed);
+    if (!p->brief)
+        print_footnote(p, g, gpu_timed);
 }

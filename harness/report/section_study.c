@@ -4,7 +4,9 @@
 
 #include <math.h>
 
-enum { COLUMNS_ON_A_TERMINAL = 9 };
+/* Below this share of the ceiling, cuSPARSE has no routine meant for the shape, and a gain over it
+ * would say nothing of libpcr. */
+#define LEAST_FAIR_SHARE 0.02
 
 /* The speed of a wrong answer is not shown. */
 static phrase unless_troubled(const result_row *row, phrase speed) {
@@ -38,38 +40,40 @@ static bool ever_ran(const selection *s, const char *variant) {
 static void print_matrix(const page *p, const selection *s, const char *corner,
                          phrase (*cell)(const result_row *)) {
     variation v = variation_in(s);
-    name_list variants = p->markdown ? selection_variants(s) : variation_main_variants(s);
-    /* Every other decade of a condition number shows the trend. */
-    size_t stride = p->markdown || !v.parameter || v.family || !s->groups->first->study
-                        ? 1
-                        : (s->count - 1) / COLUMNS_ON_A_TERMINAL + 1;
+    const row_list variants = selection_variants(s);
     table t;
     table_init(&t, corner);
-    for (size_t g = 0; g < s->count; g += stride)
+    for (size_t g = 0; g < s->count; g++)
         table_cell(&t, variation_label(&s->groups[g], v).text);
     for (size_t i = 0; i < variants.count; i++) {
-        if (!ever_ran(s, variants.names[i]))
+        if (!ever_ran(s, variants.rows[i]->variant))
             continue;
-        table_row(&t, variants.names[i]);
-        for (size_t g = 0; g < s->count; g += stride)
-            table_cell(&t, cell(group_find(&s->groups[g], variants.names[i])).text);
+        table_row(&t, variants.rows[i]->variant);
+        for (size_t g = 0; g < s->count; g++)
+            table_cell(&t, cell(group_find(&s->groups[g], variants.rows[i]->variant)).text);
     }
     table_finish(&t, p);
 }
 
 static const result_row *faster_cusparse(const row_group *g) {
-    const result_row *plain = group_find(g, "cusparse"), *pivot = group_find(g, "cusparse-pivot");
-    bool pivot_wins =
-        !row_is_ok(plain) || row_time(pivot, COLD).median < row_time(plain, COLD).median;
-    return row_is_ok(pivot) && pivot_wins ? pivot : plain;
+    const result_row *best = NULL;
+    for (size_t i = 0; i < g->count; i++) {
+        const result_row *row = g->rows[i];
+        if (row->role == ROLE_PEER &&
+            (!best || (row_is_ok(row) && (!row_is_ok(best) || row_time(row, COLD).median <
+                                                                  row_time(best, COLD).median))))
+            best = row;
+    }
+    return best;
 }
 
 void section_shapes_key(const page *p, const results *r) {
-    if (text_is(r->suite, "shapes"))
+    if (r->row_count && r->rows->purpose == PURPOSE_SHAPES)
         page_paragraph(
             p, "Under cuSPARSE (its faster routine), hybrid (the precise build) and accurate "
                "stands the share of the ceiling, cold. Gain is the speed over cuSPARSE, and "
-               "rounded is accurate's. A line without speeds is for accuracy only.");
+               "none is given where cuSPARSE has no routine meant for the shape. Rounded is "
+               "accurate's. A line without speeds is for accuracy only.");
 }
 
 static void print_shapes(const page *p, const selection *s, const char *precision) {
@@ -80,12 +84,14 @@ static void print_shapes(const page *p, const selection *s, const char *precisio
                        .text);
     for (const row_group *g = s->groups; g < s->groups + s->count; g++) {
         const result_row *peer = faster_cusparse(g);
-        const result_row *ours[] = {group_find(g, "hybrid-precise"), group_find(g, "accurate")};
+        const result_row *ours[] = {group_build(g, "hybrid", "precise"),
+                                    group_build(g, "accurate", "precise")};
+        const bool fair = row_ceiling_share(peer, COLD) >= LEAST_FAIR_SHARE;
         table_row(&t, variation_label(g, v).text);
         table_cell(&t, share_cell(peer).text);
         for (size_t i = 0; i < 2; i++) {
             table_cell(&t, share_cell(ours[i]).text);
-            table_cell(&t, phrase_ratio(row_speedup(ours[i], peer, COLD).median).text);
+            table_cell(&t, phrase_ratio(fair ? row_speedup(ours[i], peer, COLD).median : NAN).text);
             table_cell(&t, phrase_bytes(ours[i] ? ours[i]->workspace_bytes : -1).text);
         }
         table_cell(&t, phrase_fraction(ours[1] ? ours[1]->rounded_fraction : NAN).text);
@@ -93,34 +99,34 @@ static void print_shapes(const page *p, const selection *s, const char *precisio
     table_finish(&t, p);
 }
 
-static void print_precision(const page *p, const results *r, const selection *s) {
+static void print_precision(const page *p, const selection *s) {
     const char *precision = text_or(s->groups->first->precision, "?");
-    bool timed = false, sustained = false, in_full = p->markdown || !s->groups->first->study;
+    bool timed = false, sustained = false;
     for (const row_group *g = s->groups; g < s->groups + s->count; g++)
         for (size_t i = 0; i < g->count; i++) {
             timed |= isfinite(row_ceiling_share(g->rows[i], COLD));
             sustained |= isfinite(row_ceiling_share(g->rows[i], SUSTAINED));
         }
-    if (text_is(r->suite, "shapes")) {
+    if (s->groups->first->purpose == PURPOSE_SHAPES) {
         print_shapes(p, s, precision);
         return;
     }
-    if (timed && in_full)
+    if (timed) {
         print_matrix(p, s, phrase_of("%.8s cold ms", precision).text, time_cell);
-    if (timed)
         print_matrix(p, s, phrase_of("%.8s of ceiling, cold", precision).text, share_cell);
-    if (sustained && p->markdown)
+    }
+    if (sustained)
         print_matrix(p, s, phrase_of("%.8s of ceiling, sustained", precision).text,
                      sustained_share_cell);
-    if (!timed || in_full)
-        print_matrix(p, s, phrase_of("%.8s error", precision).text, error_cell);
+    print_matrix(p, s, phrase_of("%.8s error", precision).text, error_cell);
 }
 
 void section_study(const page *p, const results *r, const char *study) {
     selection all;
     selection_init(&all, r, (row_filter){.study = study});
-    if (all.count == 1 || text_is(study, "workloads") ||
-        (!*study && all.count <= PROBLEMS_IN_FULL)) {
+    const purpose_code purpose = all.count ? all.groups->first->purpose : PURPOSE_NONE;
+    if (all.count == 1 || purpose == PURPOSE_WORKLOAD ||
+        (purpose == PURPOSE_OWN && all.count <= PROBLEMS_IN_FULL)) {
         for (size_t i = 0; i < all.count; i++)
             section_problem(p, &all.groups[i]);
     } else if (all.count) {
@@ -131,10 +137,10 @@ void section_study(const page *p, const results *r, const char *study) {
         for (size_t i = 0; i < precisions.count; i++) {
             selection s;
             selection_init(&s, r, (row_filter){.study = study, .precision = precisions.names[i]});
-            print_precision(p, r, &s);
+            print_precision(p, &s);
             selection_clear(&s);
         }
-        section_troubles(p, &all, text_is(study, "hard") || text_is(study, "conditioning"));
+        section_troubles(p, &all, purpose == PURPOSE_HARD || purpose == PURPOSE_CONDITIONING);
         page_paragraph(p, "%s", section_sample(&all).text);
     }
     selection_clear(&all);

@@ -73,7 +73,7 @@ static void add_accuracy(table *t, const char *variant, sweep_summary sum) {
 }
 
 static void print_precision(const page *p, const selection *s, const char *precision) {
-    name_list variants = selection_variants(s);
+    const row_list variants = selection_variants(s);
     selection parts[2];
     variation_split_sweep(parts, s);
     table t;
@@ -84,13 +84,14 @@ static void print_precision(const page *p, const selection *s, const char *preci
                                  variation_sweep_range(parts, part).text)
                            .text);
         for (size_t i = 0; i < variants.count; i++)
-            add_speed(&t, variants.names[i], summarise(&parts[part], variants.names[i]));
+            add_speed(&t, variants.rows[i]->variant,
+                      summarise(&parts[part], variants.rows[i]->variant));
         table_finish(&t, p);
     }
     table_init(&t,
                phrase_of("%s against MPFR|sizes|not ok|worst error|least rounded", precision).text);
     for (size_t i = 0; i < variants.count; i++)
-        add_accuracy(&t, variants.names[i], summarise(s, variants.names[i]));
+        add_accuracy(&t, variants.rows[i]->variant, summarise(s, variants.rows[i]->variant));
     table_finish(&t, p);
 }
 
@@ -100,11 +101,11 @@ void section_sweep(const page *p, const results *r) {
     const char *const precisions[] = {"f32", "f64"};
     selection s;
     for (size_t i = 0; i < 2; i++) {
-        selection_init(&s, r, (row_filter){.study = "sweep", .precision = precisions[i]});
+        selection_init(&s, r, (row_filter){.purpose = PURPOSE_SWEEP, .precision = precisions[i]});
         print_precision(p, &s, precisions[i]);
         selection_clear(&s);
     }
-    selection_init(&s, r, (row_filter){.study = "sweep"});
+    selection_init(&s, r, (row_filter){.purpose = PURPOSE_SWEEP});
     section_troubles(p, &s, false);
     page_paragraph(p, "%s", section_sample(&s).text);
     selection_clear(&s);

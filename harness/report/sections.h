@@ -4,19 +4,24 @@
 
 #include "harness/report/page.h"
 #include "harness/report/phrase.h"
+#include "harness/verdict/advice.h"
 
 /* More problems than this are condensed. */
 enum { PROBLEMS_IN_FULL = 8 };
 
 /* One problem in full: a line a variant. */
 void section_problem(const page *p, const row_group *g);
-void section_engineer(const page *p, const results *r);
+/* What the divide and the layout cost textbook PCR. */
+void section_headline(const page *p, const results *r);
 /* A suite's study, condensed. */
 void section_study(const page *p, const results *r, const char *study);
 /* How to read the tables of the suite `shapes`. */
 void section_shapes_key(const page *p, const results *r);
 void section_sweep(const page *p, const results *r);
-void section_verdict(const page *p, const results *r);
+void section_verdict(const page *p, const advice *a);
+/* The problems that the answer adds together or leaves out, each with its own. */
+void section_each_verdict(const page *p, const advice *whole);
+void section_hard_families(const page *p, const results *r);
 /* What the words mean, and where and when the run was. */
 void section_about(const page *p, const results *r);
 

@@ -23,18 +23,20 @@ variation variation_in(const selection *s) {
     return v;
 }
 
-name_list variation_main_variants(const selection *s) {
+bool variation_repeats_another(const result_row *row) {
+    const bool whole = row->rank <= 0 || row->rank == flag_sets[FLAG_SET_fastmath].rank;
+    if (row->role == ROLE_TEXTBOOK)
+        return !text_is(row->kernel, "pcr") || !(whole || row->source_edit);
+    return !whole;
+}
+
+row_list variation_main_variants(const selection *s) {
     const size_t few = 8;
-    name_list all = selection_variants(s), shown = {0};
-    if (all.count <= few || !s->groups->first->study)
-        return all;
-    for (size_t i = 0; i < all.count; i++) {
-        const char *flags = variant_flag_set(all.names[i]);
-        bool single_flag =
-            text_is(flags, "ftz") || text_is(flags, "noprecdiv") || text_is(flags, "nofma");
-        if (!single_flag && !text_starts(all.names[i], "pcr5n-"))
-            name_list_place(&shown, all.names[i]);
-    }
+    row_list all = selection_variants(s), shown = {0};
+    for (size_t i = 0; i < all.count; i++)
+        if (all.count <= few || all.rows[i]->purpose == PURPOSE_OWN ||
+            !variation_repeats_another(all.rows[i]))
+            shown.rows[shown.count++] = all.rows[i];
     return shown;
 }
 

@@ -13,9 +13,10 @@ variation variation_in(const selection *s);
 phrase variation_label(const row_group *g, variation v);
 /* What the problems have in common. There must be at least one. */
 phrase variation_shared(const selection *s);
-/* Where a suite has many variants, it leaves out those that repeat another's line: pcr5n- and the
- * single flags. */
-name_list variation_main_variants(const selection *s);
+/* A single flag, or the other layout of textbook PCR: its line would lie on another's. */
+bool variation_repeats_another(const result_row *row);
+/* All variants, but without those where a suite has many. */
+row_list variation_main_variants(const selection *s);
 
 /* A sweep's opening run of consecutive sizes, and the rest. Either may be empty; both point into
  * `s`, and are not to be cleared. */

@@ -64,14 +64,6 @@ double row_ceiling_share(const result_row *row, timing_regime regime) {
     return ceiling / row_time(row, regime).median;
 }
 
-/* A mean over many solves shares the timer's noise among them, unless the kernel is so short that
- * it waits for the host to launch it. */
-double row_time_resolution(const result_row *row, timing_regime regime) {
-    const double launch_ms = 0.005;
-    bool averaged = row && regime == SUSTAINED && row->sustained_ms > launch_ms;
-    return TIMER_NOISE_MS / (averaged ? fmax((double)row->sustained_solves, 1) : 1);
-}
-
 bool clearly_faster(estimate fast, estimate slow, double margin, double noise_ms) {
     return fast.high * (1 + margin) + noise_ms < slow.low;
 }

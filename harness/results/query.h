@@ -46,14 +46,17 @@ typedef struct {
 
 /* The name's place, adding it if it is new; VARIANT_LIMIT if there is no room. */
 size_t name_list_place(name_list *list, const char *name);
-bool name_list_has(const name_list *list, const char *name);
-name_list selection_variants(const selection *s);
+
+typedef struct {
+    const result_row *rows[VARIANT_LIMIT];
+    size_t count;
+} row_list;
+
+/* The first row of each variant. */
+row_list selection_variants(const selection *s);
 
 /* Orders problems by what they are, whatever their number or study. */
 int row_order_by_shape(const result_row *left, const result_row *right);
-
-const char *variant_flag_set(const char *variant);
-bool variant_same_kernel(const char *left, const char *right);
 
 /* These take NULL for a row that is missing. */
 bool row_is_ok(const result_row *row);
@@ -81,12 +84,9 @@ estimate row_time(const result_row *row, timing_regime regime);
 estimate row_speedup(const result_row *row, const result_row *baseline, timing_regime regime);
 double row_ceiling_share(const result_row *row, timing_regime regime);
 
-/* The least difference between two such times that means anything, in milliseconds. */
-double row_time_resolution(const result_row *row, timing_regime regime);
 /* Whether the intervals lie apart by more than `margin`, a fraction, plus `noise_ms`. */
 bool clearly_faster(estimate fast, estimate slow, double margin, double noise_ms);
 /* Runs of one binary on one card differ by a few percent, so a smaller gain is a tie. */
 #define TIE_MARGIN 0.05
-#define TIMER_NOISE_MS 0.001
 
 #endif

@@ -3,7 +3,6 @@
 
 #include <math.h>
 #include <stdlib.h>
-#include <string.h>
 
 #define ORDER(left, right) (((left) > (right)) - ((left) < (right)))
 
@@ -20,6 +19,9 @@ int row_order_by_shape(const result_row *left, const result_row *right) {
                     ORDER(left->batch, right->batch),
                     ORDER(left->periodic, right->periodic),
                     ORDER(left->shared_matrix, right->shared_matrix),
+                    ORDER(left->up_to_constant, right->up_to_constant),
+                    left->steps > 1 && right->steps > 1 ? ORDER(left->step_rule, right->step_rule)
+                                                        : 0,
                     ORDER(parameter_key(left), parameter_key(right)),
                     ORDER(fmax((double)left->steps, 1), fmax((double)right->steps, 1))};
     for (size_t i = 0; i < sizeof orders / sizeof *orders; i++)
@@ -109,41 +111,22 @@ const result_row *group_most_checked(const row_group *g) {
     return most;
 }
 
-static size_t place_of(const name_list *list, const char *name) {
+size_t name_list_place(name_list *list, const char *name) {
     size_t place = 0;
     while (place < list->count && !text_is(list->names[place], name))
         place++;
-    return place;
-}
-
-bool name_list_has(const name_list *list, const char *name) {
-    return place_of(list, name) < list->count;
-}
-
-size_t name_list_place(name_list *list, const char *name) {
-    size_t place = place_of(list, name);
     if (place == list->count && place < VARIANT_LIMIT)
         list->names[list->count++] = text_or(name, "");
     return place;
 }
 
-name_list selection_variants(const selection *s) {
-    name_list variants = {0};
-    for (size_t g = 0; g < s->count; g++)
-        for (size_t i = 0; i < s->groups[g].count; i++)
-            name_list_place(&variants, s->groups[g].rows[i]->variant);
+row_list selection_variants(const selection *s) {
+    name_list names = {0};
+    row_list variants = {0};
+    for (const row_group *g = s->groups; g < s->groups + s->count; g++)
+        for (size_t i = 0; i < g->count; i++)
+            if (name_list_place(&names, g->rows[i]->variant) == variants.count &&
+                variants.count < VARIANT_LIMIT)
+                variants.rows[variants.count++] = g->rows[i];
     return variants;
-}
-
-const char *variant_flag_set(const char *variant) {
-    const char *hyphen = strrchr(text_or(variant, ""), '-');
-    return hyphen ? hyphen + 1 : "";
-}
-
-bool variant_same_kernel(const char *left, const char *right) {
-    if (!left || !right || !*variant_flag_set(left) || !*variant_flag_set(right))
-        return false;
-    size_t length = strlen(left) - strlen(variant_flag_set(left));
-    return length == strlen(right) - strlen(variant_flag_set(right)) &&
-           strncmp(left, right, length) == 0;
 }

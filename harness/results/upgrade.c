@@ -71,5 +71,7 @@ void row_upgrade(result_row *row, const results *r) {
     row->regime = (row->steps > 1 || row->purpose == PURPOSE_HEADLINE) && row->sustained_ms > 0
                       ? SUSTAINED
                       : COLD;
+    if (row->steps > 1)
+        row->step_rule = text_is(row->family, "black-scholes") ? STEP_CRANK_NICOLSON : STEP_COPY;
     row->timed_batch = row->batch;
 }

@@ -2,6 +2,7 @@
 #include "harness/base/host_memory.h"
 #include "harness/base/wall_clock.h"
 #include "harness/solver/device.h"
+#include "harness/solver/layout.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -50,6 +51,22 @@ static const char *elapsed(double *milliseconds, size_t from_mark, size_t to_mar
     return NULL;
 }
 
+#define TIMES(left, right) ((left) * (right))
+
+static const char *step(const pcrbench_job *job, const pcrbench_step *terms,
+                        pcrbench_step_part part) {
+#pragma omp parallel for if (job->n * job->batch > 1 << 16)
+    for (int64_t system = 0; system < job->batch; system++) {
+        const int64_t first = layout_first_row(job, system);
+        for (int64_t i = 0; i < job->n; i++)
+            if (job->element_size == sizeof(float))
+                PCRBENCH_STEP_ROW(float, TIMES, *job, *terms, part, first, i);
+            else
+                PCRBENCH_STEP_ROW(double, TIMES, *job, *terms, part, first, i);
+    }
+    return NULL;
+}
+
 const device *device_host(void) {
     static const device_interface calls = {
         .free_memory = free_memory,
@@ -66,6 +83,7 @@ const device *device_host(void) {
         .resume = resume,
         .mark = mark,
         .elapsed = elapsed,
+        .step = step,
     };
     static const device host = {.calls = &calls, .card = {.name = "the host"}};
     return &host;

@@ -99,8 +99,21 @@ void stage_clear(stage *s) {
     *s = (stage){0};
 }
 
-bool stage_replace_rhs(stage *s, const void *d, failure *why) {
-    return upload(s, ARRAY_D, d, why);
+size_t stage_array_bytes(const stage *s) {
+    return bytes_of(&s->job, ARRAY_D);
+}
+
+bool stage_add_array(void **memory, const stage *s, const void *packed, failure *why) {
+    const device_interface *calls = s->device->calls;
+    const size_t bytes = stage_array_bytes(s);
+    if (calls->allocate(memory, bytes))
+        return fail(why, EXIT_BAD_INPUT, "a further %.2f GiB cannot be allocated on %s",
+                    (double)bytes / 0x1p30, s->device->card.name);
+    if (packed && s->transfer)
+        layout_scatter(s->transfer, packed, &s->job);
+    return device_check(packed ? calls->upload(*memory, s->transfer ? s->transfer : packed, bytes)
+                               : calls->fill(*memory, 0, bytes),
+                        why);
 }
 
 bool stage_admit(stage *s, const solver *with, failure *why) {
@@ -129,35 +142,40 @@ pcrbench_job stage_job(const stage *s, const solver *with) {
     return job;
 }
 
-static const char *download_solution(void *x, const stage *s) {
-    const char *error = s->device->calls->download(s->transfer ? s->transfer : x, s->job.x,
-                                                   bytes_of(&s->job, ARRAY_D));
+const char *stage_download(void *packed, const stage *s, const void *memory) {
+    const char *error = s->device->calls->download(s->transfer ? s->transfer : packed, memory,
+                                                   stage_array_bytes(s));
     if (!error && s->transfer)
-        layout_gather(x, s->transfer, &s->job);
+        layout_gather(packed, s->transfer, &s->job);
     return error;
+}
+
+bool stage_queue_solve(const stage *s, const solver *with, failure *why) {
+    const device_interface *calls = s->device->calls;
+    pcrbench_job job = stage_job(s, with);
+    if (!device_check(calls->fill(job.x, STAGE_POISON, stage_array_bytes(s)), why) ||
+        !device_check(calls->fill(job.system_status, 0, flag_bytes(&job)), why))
+        return false;
+    const char *complaint = with->prepare ? with->prepare(&job) : NULL;
+    if (!complaint)
+        complaint = with->solve(&job);
+    if (!complaint)
+        return true;
+    fail(why, EXIT_NEGATIVE, "%s", complaint);
+    /* A refused launch is reported once. A fault stays, and the next wait finds it. */
+    (void)calls->wait();
+    return false;
 }
 
 bool stage_solve(void *x, int32_t *flags, stage *s, const solver *with, failure *why) {
     const device_interface *calls = s->device->calls;
-    pcrbench_job job = stage_job(s, with);
-    if (!device_check(calls->fill(job.x, STAGE_POISON, bytes_of(&job, ARRAY_D)), why) ||
-        !device_check(calls->fill(job.system_status, 0, flag_bytes(&job)), why))
-        return false;
-
-    const char *complaint = with->prepare ? with->prepare(&job) : NULL;
-    if (!complaint)
-        complaint = with->solve(&job);
-    if (complaint) {
-        fail(why, EXIT_NEGATIVE, "%s", complaint);
-        /* A refused launch is reported once. A fault stays, and the next wait finds it. */
-        (void)calls->wait();
-    }
+    const bool queued = stage_queue_solve(s, with, why);
     if (!device_check(calls->wait(), why) ||
-        !device_check(stage_restore(s, STAGE_ALL_INPUTS), why) || complaint)
+        !device_check(stage_restore(s, STAGE_ALL_INPUTS), why) || !queued)
         return false;
-    return (!x || device_check(download_solution(x, s), why)) &&
+    return (!x || device_check(stage_download(x, s, s->job.x), why)) &&
            (!flags ||
-            device_check(calls->download(flags, job.system_status, flag_bytes(&job)), why));
+            device_check(calls->download(flags, s->job.system_status, flag_bytes(&s->job)), why));
 }
 
 bool stage_trace(void *x, pcrbench_traced_row *rows, int steps, stage *s, const solver *with,
@@ -166,7 +184,7 @@ bool stage_trace(void *x, pcrbench_traced_row *rows, int steps, stage *s, const 
     return device_check(s->device->calls->fill(job.x, STAGE_POISON, bytes_of(&job, ARRAY_D)),
                         why) &&
            device_check(with->trace(&job, steps, rows), why) &&
-           device_check(download_solution(x, s), why);
+           device_check(stage_download(x, s, job.x), why);
 }
 
 const char *stage_find_overwritten(unsigned *inputs, const stage *s) {

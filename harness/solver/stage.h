@@ -24,7 +24,12 @@ bool stage_check_room(const device *where, const pcrbench_job *shape, failure *w
 bool stage_init(stage *s, const device *where, const problem *p, layout order, bool shared_matrix,
                 failure *why);
 void stage_clear(stage *s);
-bool stage_replace_rhs(stage *s, const void *d, failure *why);
+
+/* Arrays that are laid out as d. A new one holds `packed`, or with NULL, zeros; its caller releases
+ * it. */
+size_t stage_array_bytes(const stage *s);
+bool stage_add_array(void **memory, const stage *s, const void *packed, failure *why);
+const char *stage_download(void *packed, const stage *s, const void *memory);
 
 /* Makes room for the solver's workspace, or fails with the reason that it cannot run. */
 bool stage_admit(stage *s, const solver *with, failure *why);
@@ -35,7 +40,10 @@ pcrbench_job stage_job(const stage *s, const solver *with);
  * be NULL. Fails with EXIT_NEGATIVE if the solver gave up, and EXIT_NO_GPU if the device did. */
 bool stage_solve(void *x, int32_t *flags, stage *s, const solver *with, failure *why);
 
-/* The same for one system, by a solver that has a trace. `rows` is as in pcrbench_trace.h. */
+/* The same, but only queued, and with the inputs left as the solver leaves them. */
+bool stage_queue_solve(const stage *s, const solver *with, failure *why);
+
+/* stage_solve for one system, by a solver that has a trace. `rows` is as in pcrbench_trace.h. */
 bool stage_trace(void *x, pcrbench_traced_row *rows, int steps, stage *s, const solver *with,
                  failure *why);
 

@@ -20,6 +20,11 @@ typedef struct {
     double seconds; /* after which one solve counts as a hang */
 } trial_request;
 
+/* Long enough for a first attempt at a kernel on a large problem. */
+static inline double trial_seconds(const problem *p) {
+    return 20 + 1e-6 * (double)(p->n * p->batch);
+}
+
 /* Fills in one mishap for each solver. Only those with a library of their own are tried. */
 bool trial_run(trial_mishap *mishaps, const solver *solvers, size_t count,
                const trial_request *request, failure *why);

@@ -11,7 +11,6 @@ typedef struct {
     const study *study;
     bool on_gpu;
     uint64_t seed;
-    failure *why;
 } expansion;
 
 const suite *suite_find(const char *name) {
@@ -21,7 +20,7 @@ const suite *suite_find(const char *name) {
     return NULL;
 }
 
-static bool add_task(const expansion *e, family_request request) {
+static void add_task(const expansion *e, family_request request) {
     const study *s = e->study;
     request.periodic = s->periodic;
     request.keep_unrounded = s->with_input_rounding;
@@ -38,53 +37,45 @@ static bool add_task(const expansion *e, family_request request) {
                        .regime = s->solves || s->steps ? SUSTAINED : COLD},
               .sample = s->sample,
               .ahead = request.n >= SLOW_FOR_MPFR};
-    return task_list_add(e->list, &t, e->why);
+    task_list_add(e->list, &t);
 }
 
-static bool add_shape(const expansion *e, const char *family, int64_t n, int64_t batch) {
+static void add_shape(const expansion *e, const char *family, int64_t n, int64_t batch) {
     if (!e->on_gpu && n > EMULATED_LONGEST)
-        return true;
+        return;
     if (!e->on_gpu && n * batch > EMULATED_ROWS)
         batch = (EMULATED_ROWS + n - 1) / n;
-    bool ok = true;
     for (precision p = PRECISION_F32; p <= (e->study->only_f32 ? PRECISION_F32 : PRECISION_F64);
          p++) {
         int last_decade = !e->study->by_decades ? 0 : p == PRECISION_F32 ? 8 : 17;
-        for (int decade = 0; ok && decade <= last_decade; decade++)
-            ok = add_task(
-                e, (family_request){.family = family,
-                                    .n = n,
-                                    .batch = batch,
-                                    .precision = p,
-                                    .parameter = e->study->by_decades ? pow(10, decade) : NAN});
+        for (int decade = 0; decade <= last_decade; decade++)
+            add_task(e,
+                     (family_request){.family = family,
+                                      .n = n,
+                                      .batch = batch,
+                                      .precision = p,
+                                      .parameter = e->study->by_decades ? pow(10, decade) : NAN});
     }
-    return ok;
 }
 
-static bool add_family(const expansion *e, const family_info *family) {
+static void add_family(const expansion *e, const family_info *family) {
     const study *s = e->study;
     if (!s->sizes[0])
-        return add_shape(e, family->name, family->usual_n, family->usual_batch);
-    bool ok = true;
-    for (int i = 0; ok && i < STUDY_MAX_SIZES && s->sizes[i]; i++) {
+        add_shape(e, family->name, family->usual_n, family->usual_batch);
+    for (int i = 0; i < STUDY_MAX_SIZES && s->sizes[i]; i++) {
         if (s->rows)
-            ok = add_shape(e, family->name, s->sizes[i], s->rows / s->sizes[i]);
-        for (int k = 0; ok && k < STUDY_MAX_BATCHES && s->batches[k]; k++)
-            ok = add_shape(e, family->name, s->sizes[i], s->batches[k]);
+            add_shape(e, family->name, s->sizes[i], s->rows / s->sizes[i]);
+        for (int k = 0; k < STUDY_MAX_BATCHES && s->batches[k]; k++)
+            add_shape(e, family->name, s->sizes[i], s->batches[k]);
     }
-    return ok;
 }
 
-bool suite_add_tasks(task_list *list, const suite *s, bool on_gpu, uint64_t seed, failure *why) {
+void suite_add_tasks(task_list *list, const suite *s, bool on_gpu, uint64_t seed) {
     for (size_t i = 0; i < s->study_count; i++) {
-        expansion e = {list, &s->studies[i], on_gpu, seed, why};
-        for (size_t k = 0; k < family_count(); k++) {
-            const family_info *family = family_at(k);
-            bool wanted =
-                e.study->family ? strcmp(e.study->family, family->name) == 0 : family->hard;
-            if (wanted && !add_family(&e, family))
-                return false;
-        }
+        expansion e = {list, &s->studies[i], on_gpu, seed};
+        for (size_t k = 0; k < family_count(); k++)
+            if (e.study->family ? strcmp(e.study->family, family_at(k)->name) == 0
+                                : family_at(k)->hard)
+                add_family(&e, family_at(k));
     }
-    return true;
 }

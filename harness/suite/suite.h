@@ -35,6 +35,6 @@ const suite *suite_at(size_t index);
 const suite *suite_find(const char *name);
 
 /* For the CPU emulator, batches shrink and the longest systems are left out. */
-bool suite_add_tasks(task_list *list, const suite *s, bool on_gpu, uint64_t seed, failure *why);
+void suite_add_tasks(task_list *list, const suite *s, bool on_gpu, uint64_t seed);
 
 #endif

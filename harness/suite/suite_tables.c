@@ -55,7 +55,8 @@ static const suite suites[] = {
     {"standard",  "what flags and layout cost, and the digits that they keep", NULL, 1e-5, STUDIES(standard)},
     {"shapes",    "libpcr against cuSPARSE at every shape",
                   "hybrid-precise,accurate,cusparse,cusparse-pivot", NAN, STUDIES(shapes)},
-    {"workloads", "verdicts on five real workloads in float", NULL, 1e-5, STUDIES(workloads)},
+    {"workloads", "verdicts on five real workloads in float",
+     "pcr-fastmath,pcr-noprecdiv,pcr-fdividef,pcr-ftz,pcr-nofma,hybrid-fastmath,accurate,thomas,cusparse", 1e-5, STUDIES(workloads)},
 };
 // clang-format on
 

@@ -1,45 +1,24 @@
 #include "harness/suite/task.h"
+#include "harness/problem/step.h"
 
 #include <stdlib.h>
 #include <string.h>
 
 /* Rows that MPFR takes by default, and rows times steps: fewer where kernels are emulated. */
-enum { SAMPLE_ROWS = 1 << 18, MARCHED_ROWS_ON_GPU = 1 << 25, MARCHED_ROWS_ON_CPU = 1 << 21 };
+enum { SAMPLE_ROWS = 1 << 18, MARCHED_ROWS_ON_GPU = 1 << 23, MARCHED_ROWS_ON_CPU = 1 << 21 };
 enum { FEWEST_MARCHED_ON_GPU = 16, FEWEST_MARCHED_ON_CPU = 2 };
 
-bool task_list_add(task_list *list, const task *t, failure *why) {
-    /* The capacity is the next power of two. */
-    if ((list->count & (list->count - 1)) == 0) {
-        task *tasks = reallocarray(list->tasks, list->count ? 2 * list->count : 1, sizeof *tasks);
-        if (!tasks)
-            return fail(why, EXIT_BAD_INPUT, "out of memory");
-        list->tasks = tasks;
-    }
+void task_list_add(task_list *list, const task *t) {
+    list->tasks = array_grown(list->tasks, &list->capacity, list->count, sizeof *list->tasks);
     list->tasks[list->count++] = *t;
-    return true;
 }
 
 void task_list_clear(task_list *list) {
     for (size_t i = 0; i < list->count; i++)
         task_release(&list->tasks[i]);
     free(list->tasks);
+    input_clear(&list->step_systems);
     *list = (task_list){0};
-}
-
-static void repeat_system(char *array, size_t bytes, int64_t batch) {
-    int64_t model = batch / 2;
-#pragma omp parallel for
-    for (int64_t system = 0; system < batch; system++)
-        if (system != model)
-            memcpy(array + (size_t)system * bytes, array + (size_t)model * bytes, bytes);
-}
-
-static void lend_one_matrix_to_all(problem *p) {
-    for (int array = ARRAY_A; array <= ARRAY_C; array++) {
-        repeat_system(p->arrays[array], (size_t)p->n * precision_size(p->precision), p->batch);
-        if (p->unrounded[array])
-            repeat_system((char *)p->unrounded[array], (size_t)p->n * sizeof(double), p->batch);
-    }
 }
 
 static bool check_one_matrix(const problem *p, failure *why) {
@@ -70,20 +49,30 @@ static int64_t default_sample(int64_t n, int64_t steps, bool on_gpu) {
 
 /* A file must already have one matrix to share, or its answers would change. */
 bool task_load(task *t, failure *why) {
-    if (t->input)
-        return !t->plan.shared_matrix || check_one_matrix(&t->problem, why);
-    if (!family_generate(&t->problem, &t->request, why))
+    problem *p = &t->problem;
+    if (t->input ? t->plan.shared_matrix && !check_one_matrix(p, why)
+                 : !family_generate(p, &t->request, why))
         return false;
-    if (t->plan.shared_matrix)
-        lend_one_matrix_to_all(&t->problem);
-    return true;
+    if (!t->input && t->plan.shared_matrix)
+        problem_lend_one_matrix(p);
+    p->step_rule = t->step_rule ? t->step_rule : p->step_rule;
+    if (t->step_path &&
+        !step_take_matrix(p, t->step_systems->problems, t->step_systems->count, t->step_path, why))
+        return false;
+    return !t->request.keep_unrounded || !(t->step_path || (t->input && t->request.steps > 1)) ||
+           step_infer_row_sums(p, why);
+}
+
+bool task_find_truth(task *t, const device *where, failure *why) {
+    const int64_t steps = task_checked_steps(t);
+    const truth_request request = {t->sample ? t->sample
+                                             : default_sample(t->request.n, steps, where->is_gpu),
+                                   steps, t->request.seed, t->norm};
+    return truth_init(&t->truth, &t->problem, &request, why);
 }
 
 bool task_prepare(task *t, const device *where, failure *why) {
-    int64_t steps = task_checked_steps(t);
-    int64_t sample = t->sample ? t->sample : default_sample(t->request.n, steps, where->is_gpu);
-    return task_load(t, why) &&
-           truth_init(&t->truth, &t->problem, sample, steps, t->request.seed, why);
+    return task_load(t, why) && task_find_truth(t, where, why);
 }
 
 void task_release(task *t) {

@@ -1,4 +1,5 @@
 /* A task, written back as the options that name its problem. */
+#include "harness/base/draft.h"
 #include "harness/base/shell_word.h"
 #include "harness/suite/task.h"
 
@@ -27,11 +28,8 @@ static void write_parameter(FILE *out, double value) {
 
 char *task_options(const task *t, const device *where) {
     const family_request *r = &t->request;
-    char *text = NULL;
-    size_t length = 0;
-    FILE *out = open_memstream(&text, &length);
-    if (!out)
-        return NULL;
+    file_content text;
+    FILE *out = draft_open(&text, NULL);
     fputs(t->input ? "--input " : "--family ", out);
     shell_word_write(out, t->input ? t->input->path : r->family);
     write_text(out, "--rhs", t->input ? t->input->rhs_path : NULL);
@@ -48,9 +46,10 @@ char *task_options(const task *t, const device *where) {
     fputs(r->periodic ? " --periodic" : "", out);
     fputs(t->plan.shared_matrix ? " --shared-matrix" : "", out);
     write_count(out, "--steps", r->steps, 1);
+    write_text(out, "--step", step_code_names[t->step_rule]);
+    write_text(out, "--step-matrix", t->step_path);
+    fputs(t->norm.up_to_constant ? " --up-to-constant" : "", out);
     fputs(where->is_gpu ? "" : " --device cpu", out);
-    if (fclose(out) == 0)
-        return text;
-    free(text);
-    return NULL;
+    draft_close(out);
+    return text.bytes;
 }

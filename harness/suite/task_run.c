@@ -41,7 +41,7 @@ static void announce(const measurement *m, const task_list *list, size_t index) 
         index + 1, list->count, t->plan.study ? t->plan.study : "", t->plan.study ? ", " : "",
         t->input ? t->input->path : r->family, r->n, r->batch, precision_name(r->precision));
     if (m->progress)
-        m->progress(MEASURE_NEW_PROBLEM, subject);
+        m->progress(NULL, subject);
 }
 
 static bool measure_task(task *t, measurement *m, const device *where, failure *why) {

@@ -7,13 +7,22 @@
 #define GPU_MARGIN 0.10
 #define CPU_MARGIN 2.0
 #define CPU_NOISE_MS 1.0
+#define TIMER_NOISE_MS 0.001
 #define ERROR_GROWTH 2.0
 #define ROUNDED_LOSS 0.01
 #define ROUNDED_SAMPLE 1000 /* entries; fewer may all round correctly by luck */
 
+/* A mean over many solves shares the timer's noise among them, unless the kernel is so short that
+ * it waits for the host to launch it. */
+static double time_resolution(const result_row *row, timing_regime regime) {
+    const double launch_ms = 0.005;
+    bool averaged = regime == SUSTAINED && row->sustained_ms > launch_ms;
+    return TIMER_NOISE_MS / (averaged ? fmax((double)row->sustained_solves, 1) : 1);
+}
+
 speed_change change_in_speed(row_pair pair, timing_regime regime) {
     estimate a = row_time(pair.before, regime), b = row_time(pair.after, regime);
-    if (isnan(a.median) || isnan(b.median))
+    if (isnan(a.median) || isnan(b.median) || pair.before->timed_batch != pair.after->timed_batch)
         return UNTIMED;
     bool on_cpu = text_is(pair.after->device, "cpu");
     double gap = fabs(b.median - a.median), least = fmin(a.median, b.median);
@@ -27,7 +36,7 @@ speed_change change_in_speed(row_pair pair, timing_regime regime) {
     if (clearly_faster(b, a, margin, noise))
         return FASTER;
     double widest = fmax(a.high - a.low, b.high - b.low);
-    bool close = gap <= TIE_MARGIN * least + row_time_resolution(pair.before, regime);
+    bool close = gap <= TIE_MARGIN * least + time_resolution(pair.before, regime);
     return close && widest <= 2 * GPU_MARGIN * least + TIMER_NOISE_MS ? SAME : UNCLEAR;
 }
 
@@ -41,18 +50,18 @@ bool change_has_answer(const result_row *row) {
     return row_is_ok(row) && row->systems_failed <= 0;
 }
 
-const char *change_for_the_worse(const result_row *from, const result_row *to) {
+answer_change change_for_the_worse(const result_row *from, const result_row *to) {
     if (change_has_answer(from) && !change_has_answer(to))
-        return row_ran(to) ? "now fails" : "now refuses";
+        return row_ran(to) ? NOW_FAILS : NOW_REFUSES;
     if (row_ran(from) && to->systems_failed > from->systems_failed && from->systems_failed > 0)
-        return "fails more often";
+        return FAILS_MORE_OFTEN;
     if (isfinite(row_error(from)) && isnan(row_error(to)) && to->systems_checked > 0)
-        return "error not finite";
+        return ERROR_NOT_FINITE;
     if (error_grew(from, to))
-        return "error grew";
+        return ERROR_GREW;
     if (from->rounded_fraction >= 0.999 &&
         to->rounded_fraction < from->rounded_fraction - ROUNDED_LOSS &&
         (double)from->n * (double)from->systems_checked >= ROUNDED_SAMPLE)
-        return "rounds worse";
-    return NULL;
+        return ROUNDS_WORSE;
+    return NO_WORSE;
 }

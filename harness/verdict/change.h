@@ -12,7 +12,16 @@ typedef struct {
 
 speed_change change_in_speed(row_pair pair, timing_regime regime);
 bool change_has_answer(const result_row *row);
-/* How the answers got worse, or NULL if they did not. */
-const char *change_for_the_worse(const result_row *from, const result_row *to);
+typedef enum {
+    NO_WORSE,
+    NOW_FAILS,
+    NOW_REFUSES,
+    FAILS_MORE_OFTEN,
+    ERROR_NOT_FINITE,
+    ERROR_GREW,
+    ROUNDS_WORSE
+} answer_change;
+
+answer_change change_for_the_worse(const result_row *from, const result_row *to);
 
 #endif

@@ -62,7 +62,7 @@ static bool has_no_digits(const judgement *j, const program_evidence *e, const c
  * number, but it would swamp the figures that stand for the whole output. */
 static void rule_on_numbers(program_finding *f, const judgement *j, const program_evidence *e,
                             const candidate *c) {
-    bool has_tolerance = tolerances_given(&j->request->tolerances);
+    bool has_tolerance = tolerances_given(j->request->tolerances);
     bool no_digits = has_no_digits(j, e, c);
     double worst_rank = 0;
     f->error = f->absolute_error = f->noise = f->run_to_run = 0;

@@ -41,7 +41,7 @@ static double last_digit_of(const quantity *q) {
 
 /* With a fixed count of decimals, the smallest value has as large a last digit as the largest. */
 static double last_digit_share(const tolerances *t, const quantity *q, double last_digit) {
-    if (last_digit == 0 || !tolerances_given(t))
+    if (last_digit == 0 || !tolerances_given(*t))
         return 0;
     double at_smallest =
         q->finest > last_digit / 2 ? last_digit : q->smallest * pow(10, 1 - q->digits);

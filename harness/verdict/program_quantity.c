@@ -72,7 +72,7 @@ program_ruling program_rule_quantity(const judgement *j, const program_evidence 
                        e->is_result ? e->last_digit_share : 0,
                        j->request->reference_count > 0,
                        evidence->noise};
-    bool has_tolerance = tolerances_given(&j->request->tolerances);
+    bool has_tolerance = tolerances_given(j->request->tolerances);
     /* A rate is infinite where a time came out as zero. */
     if (e->set_aside && (!q.own->broke || isinf(q.own->worst.value)))
         return safe;

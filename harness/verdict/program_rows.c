@@ -85,8 +85,8 @@ static void describe_output(result_row *row, const judgement *j) {
         row->values_compared += (int64_t)q->count;
         row->values_not_finite += (int64_t)q->not_finite;
         if (!e->is_result &&
-            (tolerances_given(&j->request->tolerances) ? e->last_digit_share > 1
-                                                       : e->last_digit > FINE_ENOUGH * q->largest))
+            (tolerances_given(j->request->tolerances) ? e->last_digit_share > 1
+                                                      : e->last_digit > FINE_ENOUGH * q->largest))
             list_place(&row->coarse_places, &coarse, j, q);
     }
     free(evidence.quantities);

@@ -110,5 +110,5 @@ const char *fill(void *to, int byte, size_t bytes) {
 
 using namespace device;
 const device_interface pcrbench_device = {
-    open,   read_clocks, free_memory, allocate, release, upload, download, copy,         fill,
-    differ, wait,        flush_cache, hold,     resume,  mark,   elapsed,  stream_arrays};
+    open,   read_clocks, free_memory, allocate, release, upload, download, copy,          fill,
+    differ, wait,        flush_cache, hold,     resume,  mark,   elapsed,  stream_arrays, step};

@@ -26,6 +26,9 @@ const char *stream_arrays(const pcrbench_job *job);
 const char *flush_cache();
 const char *differ(int *different, const void *left, const void *right, size_t bytes);
 
+// step.cu
+const char *step(const pcrbench_job *job, const pcrbench_step *terms, pcrbench_step_part part);
+
 // stopwatch.cu
 const char *hold();
 void resume();

@@ -4,7 +4,7 @@
 /* Each writes to --out. */
 static const char *const writers[] = {
     "pcrbench bench --device cpu --family adi --variants thomas",
-    "pcrbench advise --device cpu --family adi --variants thomas --tol 1",
+    "pcrbench advise --device cpu --family adi --variants thomas --tol 0.01",
     "pcrbench explain --device cpu --family adi --variant pcr-precise"};
 enum { WRITER_COUNT = sizeof writers / sizeof *writers };
 

@@ -11,7 +11,7 @@
 #endif
 
 static const char *const commands[] = {
-    "pcrbench bench --variants pcr-precise", "pcrbench advise --variants pcr-precise --tol 1",
+    "pcrbench bench --variants pcr-precise", "pcrbench advise --variants pcr-precise --tol 0.01",
     "pcrbench solve --variant pcr-precise", "pcrbench explain --variant pcr-precise"};
 enum { COMMAND_COUNT = sizeof commands / sizeof *commands };
 

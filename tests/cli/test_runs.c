@@ -1,4 +1,5 @@
 /* bench, advise, plot and compare in the CPU model. */
+#include "harness/report/report.h"
 #include "harness/suite/suite.h"
 #include "tests/cli/outcome.h"
 
@@ -47,14 +48,16 @@ static void a_solution_that_underflows_is_never_called_exact(void **state) {
 #define DECAY "pcrbench advise --device cpu --variants pcr-precise --input %s "
     for (int steps = 100; steps <= 1000; steps *= 10) {
         const char *out = expect(1, DECAY "--tol 1e-5 --steps %d", file, steps).out;
-        assert_contains(out, "precise-also-fails  1.0e+00");
+        assert_contains(out, "1.0e+00  underflow");
         assert_contains(out, "decays");
-        expect(0, DECAY "--atol 1e-30 --steps %d", file, steps);
+        assert_contains(expect(1, DECAY "--atol 1e-30 --steps %d", file, steps).out,
+                        "zeros would pass");
     }
     expect(1, DECAY "--tol 1e-5 --steps 1000 --precision f64", file);
     expect(1, DECAY "--tol 1e-5 --precision f64",
            scratch_text("tiny.csv", "a,b,c,d\n0,1e300,0,1e-300\n"));
-    expect(0, DECAY "--tol 1e-5 --steps 1000", scratch_text("zero.csv", "a,b,c,d\n0,4,0,0\n"));
+    file = scratch_text("zero.csv", "a,b,c,d\n0,4,0,0\n");
+    assert_contains(expect(1, DECAY "--tol 1e-5 --steps 1000", file).out, "zeros would pass");
     /* A subnormal input is no sign of decay. */
     file = scratch_text("tail.csv", "a,b,c,d\n0,1.0001,0,1\n0,1,0,1e-44\n");
     assert_contains(expect(1, DECAY "--tol 1e-7 --steps 3000", file).out, "rounding adds up");
@@ -103,7 +106,8 @@ static void advise_checks_all_unless_told(void **state) {
     expect(0, MANY, scratch_path("all"));
     assert_int_equal(results_in("all")->rows->systems_checked, 9);
     expect(0, MANY " --sample 2", scratch_path("all"));
-    assert_int_equal(results_in("all")->rows->systems_checked, 2);
+    assert_in_range(results_in("all")->rows->systems_checked, 2, 4);
+    assert_int_equal(results_in("all")->rows->systems_screened, 9);
 }
 
 static void the_verdict_is_on_the_end_state(void **state) {
@@ -142,6 +146,46 @@ static void results_can_be_compared_and_drawn_later(void **state) {
     expect(0, "pcrbench plot %s && ls %s/*.png %s/*.svg", out, out, out);
 }
 
+/* The sample's errors and times were measured on an H100. */
+static void results_of_the_first_release_still_plot_and_compare(void **state) {
+    (void)state;
+#define OLD "tests/results/6be43da"
+    results old;
+    failure why;
+    assert_true(results_load(&old, OLD, &why));
+    const result_row *row = row_in(&old, "pcr5n-fastmath", 0);
+    assert_string_equal(row->kernel, "pcr5n");
+    assert_string_equal(row->flag_set, "fastmath");
+    assert_string_equal(row->baseline, "pcr5n-precise");
+    assert_true(row->status_code == STATUS_OK && row->regime == SUSTAINED &&
+                row->purpose == PURPOSE_HEADLINE);
+    assert_int_equal(row_in(&old, "cusparse-pivot", 0)->status_code, STATUS_REFUSED);
+    assert_true(report_write_folder(&old, scratch_path("upgraded"), &why));
+    results_clear(&old);
+    assert_contains(file_text(scratch_path("upgraded/report.md")), "# Yes: ");
+    assert_contains(expect(0, "pcrbench compare " OLD " %s", scratch_path("upgraded")).out,
+                    "Only in A: 0. Only in B: 0.");
+    if (run_command("command -v gnuplot").status != 0)
+        skip();
+    expect(0, "pcrbench plot " OLD " --plots %s && cd %s && ls gain-error.png accuracy-speed.png",
+           scratch_path("old"), scratch_path("old"));
+}
+
+/* The stand-in for gnuplot is slow, and notes whether the results changed under it. */
+static void two_runs_into_one_folder_take_turns(void **state) {
+    (void)state;
+    const char *folder = scratch_path("shared");
+    expect(0, "mkdir %s && chmod +x %s && mv %s %s", scratch_path("slow"),
+           scratch_text("gnuplot",
+                        "#!/bin/sh\nPATH=/bin:/usr/bin; a=$(cksum <$OUT/results.json); sleep "
+                        "0.2\n[ \"$a\" = \"$(cksum <$OUT/results.json)\" ] && echo $a\n"),
+           scratch_path("gnuplot"), scratch_path("slow"));
+#define INTO "PATH=%s:$PCRBENCH_HOME pcrbench bench " SMALL "--variants thomas --out $OUT --seed "
+    expect(0, "export OUT=%s; " INTO "1 & " INTO "2 && wait $!", folder, scratch_path("slow"),
+           scratch_path("slow"));
+    expect(0, "cd %s && [ \"$(cksum <results.json)\" = \"$(cat accuracy.svg)\" ]", folder);
+}
+
 static void only_the_standard_suite_falls_back_to_the_cpu(void **state) {
     static const char *const needing[] = {
         "bench --family adi --n 8 --batch 1",
@@ -176,10 +220,10 @@ static void every_study_names_a_family_and_fits_the_limits(void **state) {
     for (size_t i = 0; i < suite_count(); i++) {
         const suite *s = suite_at(i);
         task_list list = {0};
-        failure why;
         for (size_t k = 0; k < s->study_count; k++)
             assert_true(!s->studies[k].family || family_find(s->studies[k].family));
-        assert_true(suite_add_tasks(&list, s, true, 1, &why) && list.count >= s->study_count);
+        suite_add_tasks(&list, s, true, 1);
+        assert_true(list.count >= s->study_count);
         for (size_t k = 0; k < list.count; k++)
             assert_in_range(list.tasks[k].request.n * list.tasks[k].request.batch, 1, 1 << 25);
         task_list_clear(&list);
@@ -197,6 +241,8 @@ int main(void) {
         cmocka_unit_test(the_verdict_is_on_the_end_state),
         cmocka_unit_test(inputs_that_float_holds_cost_nothing_to_round),
         cmocka_unit_test(results_can_be_compared_and_drawn_later),
+        cmocka_unit_test(results_of_the_first_release_still_plot_and_compare),
+        cmocka_unit_test(two_runs_into_one_folder_take_turns),
         cmocka_unit_test(only_the_standard_suite_falls_back_to_the_cpu),
         cmocka_unit_test(every_study_names_a_family_and_fits_the_limits),
     };

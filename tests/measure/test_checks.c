@@ -10,6 +10,7 @@ enum { N = 9, BATCH = 40, SAMPLE = 2, VICTIM = 17 };
 static solver gsl;
 static problem p;
 static results r;
+static tolerances accepted;
 
 static double *victim_row(const pcrbench_job *job) {
     return (double *)job->x + layout_first_row(job, VICTIM) + 3 * job->row_stride;
@@ -59,6 +60,7 @@ static int set_up(void **state) {
     (void)state;
     solver_init_gsl(&gsl, variant_find("gsl"));
     results_init(&r);
+    accepted = (tolerances){NAN, NAN, NAN};
     family_request request = {"dominant", N, BATCH, PRECISION_F64, .steps = 1, .parameter = NAN};
     failure why;
     return !family_generate(&p, &request, &why);
@@ -80,11 +82,11 @@ static solver like_gsl(const char *(*solve)(const pcrbench_job *)) {
 /* Measures it between two sound solvers, which it must leave unharmed, and returns its row. */
 static const result_row *measure(solver suspect, layout order, int64_t steps) {
     solver solvers[] = {gsl, suspect, gsl};
-    measurement m = {.results = &r, .solvers = solvers, .solver_count = 3};
+    measurement m = {.results = &r, .solvers = solvers, .solver_count = 3, .tolerances = accepted};
     measure_plan plan = {.order = order, .timing = {TIMING_COLD, 0, 0.01}, .parameter = NAN};
     truth t;
     failure why;
-    assert_true(truth_init(&t, &p, SAMPLE, steps, 1, &why));
+    assert_true(truth_init(&t, &p, &(truth_request){SAMPLE, steps, .seed = 1}, &why));
     assert_true(measure_problem(&m, &t, &plan, &why));
     truth_clear(&t);
     const result_row *last = &r.rows[r.row_count - 1];
@@ -170,13 +172,66 @@ static void a_bias_drifts_with_the_steps(void **state) {
     assert_true(row->forward_error == row->drift.points[5].value);
 }
 
+static const char *drifts_in_one_system(const pcrbench_job *job) {
+    gsl.solve(job);
+    for (int64_t i = 0; job->batch == BATCH && i < N; i++)
+        ((double *)job->x)[VICTIM * N + i] *= 1 + 4e-16;
+    return NULL;
+}
+
+/* Its residual never stands out, so only the screen can find it. */
+static void one_drifting_system_outside_the_sample_is_found(void **state) {
+    (void)state;
+    assert_true(measure(like_gsl(drifts_in_one_system), LAYOUT_CONTIGUOUS, 300)->forward_error <
+                1e-13);
+    accepted.relative = 5e-14;
+    const result_row *row = measure(like_gsl(drifts_in_one_system), LAYOUT_CONTIGUOUS, 300);
+    assert_true(row->forward_error > 5e-14);
+    assert_int_equal(row->worst_system, VICTIM);
+    assert_int_equal(row->systems_screened, BATCH);
+    assert_int_equal(row[1].systems_unchecked, 0);
+}
+
+static const char *reads_interleaved(const pcrbench_job *job) {
+    pcrbench_job other = *job;
+    other.row_stride = job->batch, other.system_stride = 1;
+    return gsl.solve(&other);
+}
+
+static const char *reads_contiguous(const pcrbench_job *job) {
+    pcrbench_job other = *job;
+    other.row_stride = 1, other.system_stride = job->n;
+    return gsl.solve(&other);
+}
+
+static void a_users_fault_is_never_blamed_on_a_dominant_matrix(void **state) {
+    (void)state;
+    accepted.relative = 1e-10;
+    const struct {
+        const char *(*solve)(const pcrbench_job *);
+        layout order;
+        bool other_layout;
+    } cases[] = {{reads_interleaved, LAYOUT_CONTIGUOUS, true},
+                 {reads_contiguous, LAYOUT_INTERLEAVED, true},
+                 {wrong, LAYOUT_CONTIGUOUS, false},
+                 {not_a_number, LAYOUT_CONTIGUOUS, false},
+                 {idle, LAYOUT_CONTIGUOUS, false}};
+    for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
+        solver users = like_gsl(cases[i].solve);
+        users.variant.role = ROLE_USER;
+        const result_row *row = measure(users, cases[i].order, 1);
+        assert_int_equal(row->cause, CAUSE_KERNEL);
+        assert_int_equal(row->reads_other_layout, cases[i].other_layout);
+    }
+}
+
 static void the_sample_is_seeded_spread_and_holds_both_ends(void **state) {
     (void)state;
     truth t[3];
     failure why;
     bool differs = false;
     for (int i = 0; i < 3; i++)
-        assert_true(truth_init(&t[i], &p, 8, 1, i == 2 ? 7 : 6, &why));
+        assert_true(truth_init(&t[i], &p, &(truth_request){8, 1, .seed = i == 2 ? 7 : 6}, &why));
     for (int64_t k = 0; k < 8; k++) {
         assert_int_equal(t[0].entries[k].system / 5, k);
         assert_int_equal(t[0].entries[k].system, t[1].entries[k].system);
@@ -198,6 +253,8 @@ int main(void) {
         WITH_PROBLEM(a_complaint_and_a_refusal_are_rows),
         WITH_PROBLEM(singular_and_nan_systems_condemn_no_others),
         WITH_PROBLEM(a_bias_drifts_with_the_steps),
+        WITH_PROBLEM(one_drifting_system_outside_the_sample_is_found),
+        WITH_PROBLEM(a_users_fault_is_never_blamed_on_a_dominant_matrix),
         WITH_PROBLEM(the_sample_is_seeded_spread_and_holds_both_ends),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

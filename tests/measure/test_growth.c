@@ -57,7 +57,7 @@ static usage usage_of_run(int64_t n, int64_t batch) {
     task t = task_of(n, batch);
     measurement m = {.results = &r, .solvers = &gsl, .solver_count = 1};
     failure why;
-    assert_true(task_list_run(&(task_list){&t, 1}, &m, device_host(), &why));
+    assert_true(task_list_run(&(task_list){&t, .count = 1}, &m, device_host(), &why));
     assert_int_equal(r.rows->systems_checked, batch);
     results_clear(&r);
     return used;
@@ -81,7 +81,7 @@ static double scratch_of_truth(int64_t batch, int64_t steps) {
     start_counting();
     assert_true(task_load(&t, &why));
     start_counting();
-    assert_true(truth_init(&t.truth, &t.problem, batch, steps, 1, &why));
+    assert_true(truth_init(&t.truth, &t.problem, &(truth_request){batch, steps, .seed = 1}, &why));
     double kept = (double)(bytes_in_use() - at_start), scratch = used.peak - kept;
     double foreseen = truth_bytes(200, batch, batch, steps);
     assert_true(kept >= foreseen && kept < 1.05 * foreseen);

@@ -1,7 +1,22 @@
 #include "harness/problem/step.h"
+#include "harness/solver/device.h"
+#include "harness/solver/layout.h"
 #include "tests/problem/systems.h"
 
 #include <stdlib.h>
+
+/* The next right-hand side as a solver's march works it out, on the host. */
+static void step_next_rhs(void *d, const problem *p, void *x) {
+    problem terms;
+    failure why;
+    assert_true(step_coefficients(&terms, p, false, &why));
+    pcrbench_job job = layout_shape(p, LAYOUT_CONTIGUOUS, false);
+    job.d = d, job.x = x;
+    const pcrbench_step step = {terms.arrays[0], terms.arrays[1], terms.arrays[2], terms.arrays[3],
+                                NULL};
+    assert_null(device_host()->calls->step(&job, &step, STEP_NEXT_RHS));
+    problem_clear(&terms);
+}
 
 static void an_implicit_step_copies_the_solution(void **state) {
     (void)state;
@@ -75,10 +90,46 @@ static void the_reference_takes_the_same_steps(void **state) {
     problem p = call_option(64);
     reference_system system = system_of(&p, 0);
     reference_solution solution;
-    reference_march(&solution, &system, p.step_rule == STEP_CRANK_NICOLSON, (int64_t[]){32}, 1);
+    const reference_step step = step_of(&p, 0);
+    reference_march(&solution, &system, &step, (int64_t[]){32}, 1);
     assert_true(fabs(solution.high[32] - price_on_grid(64)) < 1e-12);
     reference_solution_clear(&solution);
     problem_clear(&p);
+}
+
+/* A step matrix with a source, and both other rules, on matrices that need pivoting. */
+static void the_screen_agrees_with_mpfr(void **state) {
+    (void)state;
+    enum { BATCH = 5, STEPS = 3, MOST_ROWS = 12 };
+    for (int trial = 0; trial < 6 * MOST_ROWS; trial++) {
+        family_request request = request_for("random", 1 + trial / 6, BATCH, PRECISION_F32);
+        request.periodic = trial % 2;
+        problem p = generate(request);
+        p.step_rule = trial % 3 ? STEP_CRANK_NICOLSON : STEP_COPY;
+        request.seed++;
+        problem terms = generate(request);
+        failure why;
+        assert_true(trial % 3 < 2 || step_take_matrix(&p, &terms, 1, "B", &why));
+        reference_system systems[BATCH];
+        reference_step steps[BATCH];
+        for (int k = 0; k < BATCH; k++)
+            systems[k] = problem_system(&p, k), steps[k] = step_of(&p, k);
+        double high[2][BATCH * MOST_ROWS], low[BATCH * MOST_ROWS];
+        assert_true(reference_screen_double(high[0], NULL, systems, steps, BATCH, STEPS));
+        assert_true(reference_screen_extended(high[1], low, systems, steps, BATCH, STEPS));
+        for (int k = 0; k < BATCH; k++) {
+            reference_solution exact;
+            reference_march(&exact, &systems[k], &steps[k], (int64_t[]){STEPS}, 1);
+            const double errors[] = {
+                reference_compare(&exact, high[0] + k * p.n, sizeof(double)).forward,
+                reference_compare(&exact, high[1] + k * p.n, sizeof(double)).forward};
+            if (!(errors[0] < 1e-11 && errors[1] < 1e-14))
+                fail_msg("trial %d, system %d: %g and %g", trial, k, errors[0], errors[1]);
+            reference_solution_clear(&exact);
+        }
+        problem_clear(&p);
+        problem_clear(&terms);
+    }
 }
 
 int main(void) {
@@ -87,6 +138,7 @@ int main(void) {
         cmocka_unit_test(crank_nicolson_works_in_float_and_within_each_system),
         cmocka_unit_test(black_scholes_converges_at_second_order),
         cmocka_unit_test(the_reference_takes_the_same_steps),
+        cmocka_unit_test(the_screen_agrees_with_mpfr),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -18,7 +18,9 @@ static void check_march(const small_system *s, bool crank_nicolson) {
     static const int64_t checkpoints[] = {1, 2, 7};
     reference_system system = view_of(s);
     reference_solution solutions[3], *next = solutions;
-    reference_march(solutions, &system, crank_nicolson, checkpoints, 3);
+    reference_step step = {crank_nicolson ? 2 : 1, crank_nicolson ? -1 : 0, system};
+    step.terms.d = NULL;
+    reference_march(solutions, &system, &step, checkpoints, 3);
 
     exact_solution exact;
     exact_init(&exact, s);
@@ -67,7 +69,7 @@ static void precision_rises_where_noise_outgrows_the_state(void **state) {
     small_system s = {2, false, {0, -2}, {3, 3}, {-2}, {1, -1}};
     reference_system system = view_of(&s);
     reference_solution solution;
-    reference_march(&solution, &system, false, (int64_t[]){300}, 1);
+    reference_march(&solution, &system, &(reference_step){.own = 1}, (int64_t[]){300}, 1);
     assert_int_equal(solution.outcome, REFERENCE_SOLVED);
     assert_true(fabs(solution.high[0] * pow(5, 300) - 1) < 1e-15);
     assert_true(solution.high[1] == -solution.high[0]);
@@ -80,7 +82,7 @@ static void every_checkpoint_says_why_there_is_no_answer(void **state) {
     for (int k = 0; k < 2; k++) {
         reference_system system = view_of(&systems[k]);
         reference_solution solutions[2];
-        reference_march(solutions, &system, false, (int64_t[]){1, 5}, 2);
+        reference_march(solutions, &system, &(reference_step){.own = 1}, (int64_t[]){1, 5}, 2);
         for (int at = 0; at < 2; at++) {
             assert_int_equal(solutions[at].outcome, k ? REFERENCE_NOT_FINITE : REFERENCE_SINGULAR);
             reference_solution_clear(&solutions[at]);

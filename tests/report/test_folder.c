@@ -30,7 +30,8 @@ static void a_folder_is_made_with_its_parents(void **state) {
     assert_true(replace_prepare_folder(scratch_path("a/b/c"), &why));
     assert_string_equal(run_command("ls -A %s", scratch_path("a/b/c")).out, "");
     assert_string_equal(run_command("ls -A %s", write_earlier_run("a/b/c")).out, three_files);
-    assert_contains(file_text(scratch_path("a/b/c/report.md")), "| pcr-precise | safe | 1.0e-06 |");
+    assert_contains(file_text(scratch_path("a/b/c/report.md")),
+                    "| pcr-precise |  | safe | 1.0e-06 |");
 }
 
 static void a_path_that_cannot_be_a_folder_is_refused(void **state) {

@@ -1,7 +1,9 @@
 /* Whatever the loader accepts, everything made from it must survive, here under the sanitizers. */
 #include "harness/base/text.h"
+#include "harness/plot/plots.h"
 #include "harness/report/report.h"
 #include "harness/results/fields.h"
+#include "harness/verdict/verdict.h"
 #include "tests/support/made_up_rows.h"
 #include "tests/support/testing.h"
 
@@ -33,6 +35,9 @@ static void spoil(void *record, const field_info *fields, gsl_rng *random, doubl
             FIELD_OF(COUNT, record, field) = PICK(random, counts);
         } else if (field->type == TYPE_FLAG) {
             FIELD_OF(FLAG, record, field) ^= true;
+        } else if (field->type == TYPE_CHOICE) {
+            field_CHOICE *value = &FIELD_OF(CHOICE, record, field);
+            *value = field->choices[*value + 1] && text ? *value + 1 : 0;
         } else if (FIELD_OF(SERIES, record, field).count) {
             *FIELD_OF(SERIES, record, field).points =
                 (struct series_point){PICK(random, counts), PICK(random, reals)};
@@ -66,7 +71,8 @@ static void odd_values_are_printed_and_stored(void **state) {
         failure why;
         spoiled_suite(&r, seed);
         verdict_assign(&r);
-        printed_by(report_print_tables, &r);
+        printed_by(print_whole, &r);
+        printed_by(print_verdict, &r);
         printed_by(compare_with_itself, &r);
         assert_true(report_write_folder(&r, scratch_path("odd"), &why));
         assert_true(results_load(&back, scratch_path("odd"), &why));
@@ -86,7 +92,7 @@ static void odd_values_are_drawn(void **state) {
         results r;
         failure why;
         spoiled_suite(&r, seed);
-        if (!report_draw_plots(&r, scratch_path("odd"), &why))
+        if (!plots_draw(&r, scratch_path("odd"), &why))
             fail_msg("seed %lu: %s", seed, why.message);
         results_clear(&r);
     }

@@ -17,7 +17,7 @@ static const char *draw(results *r, const char *name) {
     }
     assert_int_equal(setenv("PCRBENCH_HOME", ".", 1), 0);
     failure why;
-    if (!report_draw_plots(r, scratch_path(name), &why))
+    if (!plots_draw(r, scratch_path(name), &why))
         fail_msg("%s", why.message);
     results_clear(r);
     return run_command("cd %s && LC_ALL=C ls -A | xargs", scratch_path(name)).out;
@@ -25,12 +25,13 @@ static const char *draw(results *r, const char *name) {
 
 static void each_suite_gets_its_plots(void **state) {
     (void)state;
-    const char *const cases[][2] = {{"standard",
-                                     "accuracy-speed.png accuracy-speed.svg error-condition.png "
-                                     "error-condition.svg throughput.png throughput.svg\n"},
-                                    {"shapes", "shapes.png shapes.svg\n"},
-                                    {"sweep", "sweep.png sweep.svg\n"},
-                                    {"workloads", "drift.png drift.svg\n"}};
+    const char *const cases[][2] = {
+        {"standard",
+         "accuracy-speed.png accuracy-speed.svg error-condition.png "
+         "error-condition.svg gain-error.png gain-error.svg throughput.png throughput.svg\n"},
+        {"shapes", "shapes.png shapes.svg\n"},
+        {"sweep", "sweep.png sweep.svg\n"},
+        {"workloads", "drift.png drift.svg\n"}};
     for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
         results r;
         made_up_suite(&r, cases[i][0]);
@@ -79,7 +80,7 @@ static void a_missing_gnuplot_is_named(void **state) {
     made_up_suite(&r, "workloads");
     char *whole_path = allocated(strdup(text_or(getenv("PATH"), "")));
     assert_int_equal(setenv("PATH", scratch_path("nowhere"), 1), 0);
-    bool drawn = report_draw_plots(&r, scratch_path("missing"), &why);
+    bool drawn = plots_draw(&r, scratch_path("missing"), &why);
     assert_int_equal(setenv("PATH", whole_path, 1), 0);
     free(whole_path);
     assert_false(drawn);
@@ -141,8 +142,16 @@ static void the_front_holds_only_the_undominated(void **state) {
     results_clear(&r);
 }
 
+static chart_style style_of(const char *variant) {
+    results r;
+    results_init(&r);
+    const chart_style style = chart_variant_style(made_up_row(&r, variant, 1, 0));
+    results_clear(&r);
+    return style;
+}
+
 static bool look_alike(const char *left, const char *right) {
-    chart_style a = chart_variant_style(left), b = chart_variant_style(right);
+    chart_style a = style_of(left), b = style_of(right);
     return text_is(a.colour, b.colour) && a.marker == b.marker;
 }
 
@@ -155,9 +164,8 @@ static void a_new_variant_looks_like_no_other(void **state) {
         for (size_t k = 0; k < sizeof added / sizeof *added; k++)
             assert_false(look_alike(known[i], added[k]));
     assert_false(look_alike(added[2], added[3]));
-    assert_string_equal(chart_variant_style(added[2]).colour, chart_variant_style(added[3]).colour);
-    assert_string_equal(chart_variant_style(added[0]).colour,
-                        chart_variant_style("pcr-precise").colour);
+    assert_string_equal(style_of(added[2]).colour, style_of(added[3]).colour);
+    assert_string_equal(style_of(added[0]).colour, style_of("pcr-precise").colour);
 }
 
 int main(void) {

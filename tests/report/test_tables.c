@@ -1,50 +1,50 @@
 #include "harness/report/page.h"
 #include "harness/report/phrase.h"
 #include "harness/report/report.h"
+#include "harness/verdict/verdict.h"
 #include "tests/support/made_up_rows.h"
 #include "tests/support/testing.h"
 
 #include <math.h>
 #include <string.h>
 
+/* The last line is the answer, which is never broken. */
 static void assert_fits(const char *text) {
+    const char *answer = memrchr(text, '\n', strlen(text) - 1);
     size_t width = 0;
     for (const char *c = text; *c; c++) {
         width = *c == '\n' ? 0 : width + ((*c & 0xC0) != 0x80);
-        if (width > PAGE_WIDTH || *c == '\033')
+        if ((width > PAGE_WIDTH && c < answer) || *c == '\033')
             fail_msg("too wide, or an escape, before: %.200s", c);
     }
 }
 
-static void the_report_opens_with_the_engineers_case(void **state) {
+static void the_report_sets_the_divide_against_the_layout(void **state) {
     (void)state;
     results r;
     made_up_suite(&r, "standard");
-    const char *text = words_of(report_print_tables, &r);
-    assert_true(text_starts(text, "The engineer's case"));
-    assert_contains(text, "the precise build takes 6,000 ms");
-    assert_contains(text, "3,000 ms (2.00x the speed), so precise division costs 50% of the time");
-    assert_contains(text, "-ftz=true 1.25x, -fmad=false 0.80x");
+    const char *text = words_of(print_whole, &r);
+    assert_contains(text, "pcr-precise 2.00 1.00x 5% 2.00 1.00x");
+    assert_contains(text, "pcr-ftz 1.60 1.25x 6% 1.60 1.25x");
+    assert_contains(text, "Precise division costs textbook PCR 50% of its time");
     assert_contains(text, "by +5.0% (precise). It is the divide, not the layout.");
-    assert_contains(text, "in float, in the worst system: 6.0 for pcr-precise, pcr-fastmath");
-    assert_contains(text, "pcr-fastmath, pcr-fdividef, pcr-ftz equal those of pcr-precise");
+    assert_contains(text, "the same errors as the precise build (1.0e-15), at 1.00x its speed");
     assert_contains(text, "f32 of ceiling, cold n=512 n=2048 pcr-precise 5% refused");
-    assert_contains(text, "Refused by pcr-precise, pcr-fastmath, pcr-fdividef: n is too large.");
-    assert_contains(text, "differ from its 12,000 ms by less than 0.1%.");
+    assert_contains(text, "Refused by pcr, pcr5n: n is too large.");
     results_clear(&r);
 }
 
-static void the_opening_follows_the_numbers(void **state) {
+static void the_moral_follows_the_numbers(void **state) {
     (void)state;
     results r;
     made_up_suite(&r, "standard");
     for (result_row *row = r.rows; row < r.rows + r.row_count; row++) {
         row->sustained_ms *= text_is(row->variant, "pcr5n-precise") ? 2 : 1;
-        row->forward_error *= text_is(row->variant, "pcr-ftz") ? 2 : 1;
+        row->forward_error *= text_is(row->variant, "pcr-fastmath") ? 2 : 1;
     }
-    const char *text = words_of(report_print_tables, &r);
+    const char *text = words_of(print_whole, &r);
     assert_null(strstr(text, "It is the divide"));
-    assert_contains(text, "the errors of pcr-ftz differ");
+    assert_contains(text, "OTHER errors");
     results_clear(&r);
 }
 
@@ -53,10 +53,10 @@ static void a_cpu_run_says_that_it_has_no_times(void **state) {
     results r;
     results_init(&r);
     result_row *row = made_up_row(&r, "pcr-precise", NAN, 1e-7);
-    text_set(&row->study, "engineer");
+
     row->modelled = true;
-    const char *text = words_of(report_print_tables, &r);
-    assert_contains(text, "there are no kernel times");
+    const char *text = words_of(print_whole, &r);
+    assert_contains(text, "have no time");
     assert_contains(text, "50% modelled");
     assert_null(strstr(text, "speed-up"));
     results_clear(&r);
@@ -69,7 +69,7 @@ static void a_problem_shows_speed_error_and_refusals(void **state) {
     made_up_row(&r, "pcr-precise", 0.4, 2e-7)->systems_checked = 10;
     made_up_row(&r, "pcr-fastmath", 0.2, 0)->systems_checked = 10;
     made_up_refusal(made_up_row(&r, "thomas", 1, 0));
-    const char *text = words_of(report_print_tables, &r);
+    const char *text = words_of(print_whole, &r);
     assert_contains(text,
                     "cold ms speed-up ceiling error rounded pcr-precise 0.400 1.00x 25% 2.0e-07");
     assert_contains(text, "pcr-fastmath 0.200 2.00x 50% 0 50% thomas refused: n is too large");
@@ -79,7 +79,7 @@ static void a_problem_shows_speed_error_and_refusals(void **state) {
     r.rows[0].steps = 10;
     r.rows[0].shared_matrix = true;
     r.sm_clock_low_mhz = r.sm_clock_high_mhz = 900;
-    text = words_of(report_print_tables, &r);
+    text = words_of(print_whole, &r);
     assert_contains(text, "after the last step; residuals are of the first");
     assert_contains(text, "(with one matrix, d alone)");
     assert_contains(text, "SM clock 900 MHz");
@@ -94,16 +94,15 @@ static void a_heading_says_only_what_the_problems_share(void **state) {
         result_row *row = made_up_row(&r, "thomas", 1, 0);
         row->problem = row->n = n;
     }
-    assert_contains(words_of(report_print_tables, &r), "made-up, contiguous, 100 systems each =");
+    assert_contains(words_of(print_whole, &r), "made-up, contiguous, 100 systems each =");
     for (result_row *row = r.rows; row < r.rows + r.row_count; row++)
         row->batch = 1000 / row->n;
-    assert_contains(words_of(report_print_tables, &r),
-                    "made-up, contiguous, about 1,000 rows each =");
+    assert_contains(words_of(print_whole, &r), "made-up, contiguous, about 1,000 rows each =");
     for (result_row *row = r.rows; row < r.rows + r.row_count; row++) {
         row->n = 8;
         row->batch = 100 + row->problem;
     }
-    assert_contains(words_of(report_print_tables, &r), "cold ms batch=101 batch=102");
+    assert_contains(words_of(print_whole, &r), "cold ms batch=101 batch=102");
     results_clear(&r);
 }
 
@@ -111,7 +110,10 @@ static void shapes_stand_beside_the_faster_cusparse(void **state) {
     (void)state;
     results r;
     made_up_suite(&r, "shapes");
-    assert_contains(words_of(report_print_tables, &r), "n=9000 25% 100% 4.00x 0 80% 3.20x 0 50%");
+    assert_contains(words_of(print_whole, &r), "n=9000 25% 100% 4.00x 0 80% 3.20x 0 50%");
+    for (result_row *row = r.rows; row < r.rows + r.row_count; row++)
+        row->time_ms *= row->role == ROLE_PEER ? 100 : 1;
+    assert_contains(words_of(print_whole, &r), "n=9000 0.2% 100% - 0 80% - 0 50%");
     results_clear(&r);
 }
 
@@ -121,13 +123,13 @@ static void a_sweep_names_its_cliff(void **state) {
     made_up_suite(&r, "sweep");
     for (result_row *row = r.rows; row < r.rows + r.row_count; row++)
         row->time_ms *= row->n == 2 ? 2 : 1;
-    const char *text = words_of(report_print_tables, &r);
+    const char *text = words_of(print_whole, &r);
     assert_contains(text, "f32, every n from 1 to 2 median lowest largest fall");
     assert_contains(text, "accurate 60% 40% at n=2 40 points at n=2");
     assert_contains(text, "accurate 3 0 1.0e-05 at n=900");
     for (result_row *row = r.rows; row < r.rows + r.row_count; row++)
         row->n = row->n == 2 ? 500 : row->n;
-    text = words_of(report_print_tables, &r);
+    text = words_of(print_whole, &r);
     assert_contains(text, "f32, a sample of n from 1 to 900");
     assert_contains(text, "accurate 80% 40% at n=500 40 points at n=500");
     results_clear(&r);
@@ -146,8 +148,9 @@ static void everything_fits_the_terminal(void **state) {
             text_set(&row->family, "%0300d", 0);
             text_set(&row->status, "%0150d and %0150d", 0, 0);
         }
-        assert_fits(printed_by(report_print_tables, &r));
-        assert_fits(printed_by(verdict_print, &r));
+        verdict_assign(&r);
+        assert_fits(printed_by(print_whole, &r));
+        assert_fits(printed_by(print_verdict, &r));
         results_clear(&r);
     }
 }
@@ -166,8 +169,8 @@ static void rounding_never_flatters(void **state) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(the_report_opens_with_the_engineers_case),
-        cmocka_unit_test(the_opening_follows_the_numbers),
+        cmocka_unit_test(the_report_sets_the_divide_against_the_layout),
+        cmocka_unit_test(the_moral_follows_the_numbers),
         cmocka_unit_test(a_cpu_run_says_that_it_has_no_times),
         cmocka_unit_test(a_problem_shows_speed_error_and_refusals),
         cmocka_unit_test(a_heading_says_only_what_the_problems_share),

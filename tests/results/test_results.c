@@ -104,6 +104,21 @@ static void bad_files_name_their_cause(void **state) {
     }
 }
 
+static void more_builds_than_a_table_takes_are_refused(void **state) {
+    (void)state;
+    for (int count = VARIANT_LIMIT; count <= VARIANT_LIMIT + 1; count++) {
+        results r;
+        failure why;
+        results_init(&r);
+        for (int i = 0; i < count; i++)
+            text_set(&made_up_row(&r, "thomas", 1, 0)->variant, "v%d", i);
+        const char *json = printed_by(results_write_json, &r);
+        results_clear(&r);
+        assert_int_equal(load_text(&r, json, &why), count == VARIANT_LIMIT);
+        results_clear(&r);
+    }
+}
+
 static void csv_cells_stay_text(void **state) {
     (void)state;
     results r;
@@ -125,9 +140,9 @@ static void csv_cells_stay_text(void **state) {
 
 static void every_field_is_documented(void **state) {
     (void)state;
-    const char *page = file_text("docs/results.md");
-    const field_info *const tables[] = {row_fields, run_fields};
-    for (size_t i = 0; i < 2; i++)
+    const char *page = run_command("cat docs/*.md").out;
+    const field_info *const tables[] = {row_fields, run_fields, kernel_fields, line_fields};
+    for (size_t i = 0; i < 4; i++)
         for (const field_info *field = tables[i]; field->name; field++) {
             char quoted[64];
             (void)snprintf(quoted, sizeof quoted, "`%s`", field->name);
@@ -142,6 +157,7 @@ int main(void) {
         cmocka_unit_test(a_name_that_is_not_utf8_is_spelled_out),
         cmocka_unit_test(absent_and_unknown_fields_are_fine),
         cmocka_unit_test(bad_files_name_their_cause),
+        cmocka_unit_test(more_builds_than_a_table_takes_are_refused),
         cmocka_unit_test(csv_cells_stay_text),
         cmocka_unit_test(every_field_is_documented),
     };

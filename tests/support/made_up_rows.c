@@ -1,11 +1,14 @@
 #include "tests/support/made_up_rows.h"
 
+#include "harness/report/report.h"
 #include "harness/results/fields.h"
 #include "harness/results/query.h"
+#include "harness/verdict/verdict.h"
 #include "tests/support/testing.h"
 
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
 static const char *flags_of(const char *variant) {
     const char *const flags[][2] = {{"fastmath", "-use_fast_math"},
@@ -14,7 +17,7 @@ static const char *flags_of(const char *variant) {
                                     {"ftz", "-ftz=true"},
                                     {"nofma", "-fmad=false"}};
     for (size_t i = 0; i < sizeof flags / sizeof *flags; i++)
-        if (text_is(variant_flag_set(variant), flags[i][0]))
+        if (strstr(variant, flags[i][0]))
             return flags[i][1];
     return "";
 }
@@ -90,9 +93,9 @@ static void add_problem(results *r, const char *study, bool in_double, int64_t n
         row->condition = condition;
         row->sustained_ms = row->time_ms;
         row->sustained_solves = 3000;
-        row_upgrade(row, r);
         if (text_is(study, "workloads"))
             add_drift(row);
+        row_upgrade(row, r);
         if (text_is(study, "hard") && (in_double || text_is(row->variant, "pcr-fastmath")))
             made_up_failure(row);
         if (textbook && n > 1024)
@@ -120,10 +123,21 @@ void made_up_suite(results *r, const char *suite) {
     results_init(r);
     text_set(&r->gpu, "No Such Card");
     text_set(&r->suite, "%s", suite);
-    r->tolerance = 1e-5;
+    r->tolerance = text_is(suite, "standard") || text_is(suite, "workloads") ? 1e-5 : NAN;
     for (size_t i = 0; i < sizeof problems / sizeof *problems; i++)
         for (int in_double = 0; in_double < 2 && text_is(problems[i].suite, suite); in_double++)
             add_problem(r, problems[i].study, in_double, problems[i].n, problems[i].condition);
+    verdict_assign(r);
+}
+
+void print_whole(FILE *out, const results *r) {
+    report_print(out, r, REPORT_WHOLE);
+    report_print_answer(out, r);
+}
+
+void print_verdict(FILE *out, const results *r) {
+    report_print(out, r, REPORT_VERDICT);
+    report_print_answer(out, r);
 }
 
 const char *printed_by(void (*print)(FILE *, const results *), const results *r) {

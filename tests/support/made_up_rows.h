@@ -15,6 +15,10 @@ void made_up_refusal(result_row *row);
 /* The suite named standard, shapes, sweep or workloads, in small. Initialises r. */
 void made_up_suite(results *r, const char *suite);
 
+/* What --verbose prints, and what advise does without it. */
+void print_whole(FILE *out, const results *r);
+void print_verdict(FILE *out, const results *r);
+
 /* What a printer prints. It lasts until the program ends. */
 const char *printed_by(void (*print)(FILE *, const results *), const results *r);
 /* The same on one line, with single spaces, so that a test need not know where lines break. */

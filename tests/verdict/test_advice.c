@@ -1,7 +1,9 @@
 #include "harness/report/report.h"
+#include "harness/verdict/verdict.h"
 #include "tests/support/made_up_rows.h"
 #include "tests/support/testing.h"
 
+#include <gsl/gsl_rng.h>
 #include <math.h>
 #include <string.h>
 
@@ -15,27 +17,56 @@ static result_row *start(double milliseconds, double error) {
 }
 
 static const char *advice(void) {
-    return words_of(verdict_print, &r);
+    verdict_assign(&r);
+    return words_of(print_verdict, &r);
 }
 
-static void the_fastest_safe_flags_are_given_to_paste(void **state) {
+static const char *in_full(void) {
+    verdict_assign(&r);
+    return words_of(print_whole, &r);
+}
+
+static const char *last_line(void) {
+    verdict_assign(&r);
+    const char *text = printed_by(print_verdict, &r);
+    return (const char *)memrchr(text, '\n', strlen(text) - 1) + 1;
+}
+
+static size_t lines_in(const char *text) {
+    size_t lines = 0;
+    for (; *text; text++)
+        lines += *text == '\n';
+    return lines;
+}
+
+static void one_sentence_ends_the_terminal_and_opens_the_report(void **state) {
     (void)state;
     start(2, 1e-7);
-    made_up_row(&r, "pcr-fastmath", 0.5, 1e-3);
+    made_up_row(&r, "pcr-fastmath", 0.5, 1e-3)->cause = CAUSE_FLUSH;
     made_up_row(&r, "pcr-noprecdiv", 1, 2e-7);
     made_up_row(&r, "hybrid-fastmath", 0.1, 1e-7);
     made_up_row(&r, "hybrid-precise", 0.102, 1e-7);
-    const char *text = advice();
-    assert_contains(text, "pcr-noprecdiv safe 2.0e-07 50.0x under 7 2.00x (1.96-2.04)");
-    assert_contains(text, "pcr-fastmath unsafe 1.0e-03 100x over 7");
-    assert_contains(text, "hybrid-fastmath safe 1.0e-07 100x under 7 20.0x (19.60-20.40)");
-    assert_contains(text, "Recommended flags: those of pcr-noprecdiv.");
-    assert_contains(text, "Fastest safe solver: hybrid-precise,");
-    assert_contains(text, "-gpu=fastmath emits is unverified");
-    text = printed_by(verdict_print, &r);
-    assert_contains(text, "\n    -prec-div=false\n");
+#define SENTENCE                                                                                   \
+    "Yes: -prec-div=false is 2.00x faster, with error 2.0e-07 against your 1e-05, but "            \
+    "-use_fast_math is unsafe.\n"
+    assert_string_equal(last_line(), SENTENCE);
+    assert_contains(advice(), "Add: -prec-div=false Remove: -use_fast_math");
+    assert_contains(advice(), "Fastest safe solver: hybrid-fastmath, 0.100 ms (20.0x)");
+    assert_contains(in_full(),
+                    "pcr-noprecdiv -prec-div=false safe 2.0e-07 50.0x under 7 2.00x (1.96-2.04)");
+    assert_contains(in_full(), "pcr-fastmath -use_fast_math unsafe 1.0e-03 100x over 7");
+    assert_contains(in_full(), "safe 1.0e-07 100x under 7 20.0x (19.60-20.40)");
     assert_contains(
-        text, "\n    pcrbench explain --input 'my file.csv' --variant pcr-fastmath --system 7\n");
+        printed_by(print_verdict, &r),
+        "\n    pcrbench explain --input 'my file.csv' --variant pcr-fastmath --system 7\n");
+    failure why;
+    assert_true(report_write_folder(&r, scratch_path("sentence"), &why));
+    assert_true(text_starts(file_text(scratch_path("sentence/report.md")), "# " SENTENCE));
+
+    text_set(&r.required, "pcr-fastmath");
+    assert_contains(
+        last_line(),
+        "No: -use_fast_math gives error 1.0e-03 against your 1e-05, but -prec-div=false is safe");
 }
 
 static void noise_does_not_change_the_advice(void **state) {
@@ -44,72 +75,88 @@ static void noise_does_not_change_the_advice(void **state) {
         start(2, 0);
         made_up_row(&r, "pcr-fastmath", 1 + percent / 100.0, 0);
         made_up_row(&r, "pcr-fdividef", 1, 0);
-        assert_contains(advice(), "write the kernel's divisions as: __fdividef(a, b)");
+        assert_contains(advice(), "Write: __fdividef(a, b) in place of each a / b");
         start(1, 0);
         made_up_row(&r, "pcr-fastmath", 1 + percent / 100.0, 0);
-        assert_contains(advice(), "stay precise");
+        assert_contains(last_line(), "No need: -use_fast_math is safe");
     }
-    start(0.003, 0);
+    start(0.003, 0)->time_low_ms = 0.002;
     made_up_row(&r, "pcr-fastmath", 0.002, 0);
-    assert_contains(advice(), "stay precise");
+    assert_contains(last_line(), "1.50x (0.99-1.53) is within the timing noise");
     start(NAN, 0)->modelled = true;
-    made_up_row(&r, "pcr-fastmath", NAN, 0);
-    assert_contains(advice(), "stay precise (pcr-precise). Nothing was timed");
-    assert_contains(advice(), "Accurate enough too: pcr-fastmath.");
+    made_up_row(&r, "pcr-fastmath", NAN, 0)->modelled = true;
+    assert_contains(last_line(), "Yes, in the CPU model: -use_fast_math gives error 0");
     assert_contains(advice(), "This verdict is modelled");
-}
-
-static void sustain(int64_t solves) {
-    for (result_row *row = r.rows; row < r.rows + r.row_count; row++) {
-        row->steps = 2;
-        row->sustained_ms = row->time_ms;
-        row->sustained_solves = solves;
-    }
-}
-
-static void a_mean_of_many_solves_resolves_a_microsecond(void **state) {
-    (void)state;
-    start(0.0110, 0);
-    made_up_row(&r, "pcr-fastmath", 0.0098, 0);
-    assert_contains(advice(), "stay precise");
-    assert_contains(advice(), "About as fast, and safe: pcr-fastmath (0.00980 ms)");
-    sustain(3000);
-    assert_contains(advice(), "Fastest safe solver: pcr-fastmath");
-    start(0.0030, 0);
-    made_up_row(&r, "pcr-fastmath", 0.0025, 0);
-    sustain(3000);
-    assert_contains(advice(), "stay precise");
 }
 
 static void a_wider_change_must_earn_its_place(void **state) {
     (void)state;
-    for (int percent = 3; percent <= 8; percent++) {
+    for (int percent = 3; percent <= 12; percent += 3) {
         start(1.45, 0);
         made_up_row(&r, "pcr-fastmath", 1, 0);
         made_up_row(&r, "pcr-noprecdiv", 1 + percent / 100.0, 0);
-        sustain(3000);
-        assert_contains(advice(), "those of pcr-noprecdiv");
-        assert_null(strstr(advice(), "close call"));
+        assert_contains(
+            advice(), percent < 10
+                          ? "is safe too (1.45x), but it changes more of your program for little "
+                            "more speed. Add: -prec-div=false Remove:"
+                          : "`pcrbench judge' tries your whole program. Add: -use_fast_math Yes:");
     }
-    r.rows[2].sustained_ms = 1.095;
-    assert_contains(advice(), "close call: another run may choose pcr-fastmath");
-
     start(1.08, 0);
     made_up_row(&r, "pcr-ftz", 1.04, 0);
     made_up_row(&r, "pcr-fastmath", 1, 0);
-    sustain(3000);
-    assert_contains(advice(), "those of pcr-fastmath");
+    assert_contains(last_line(), "Yes: -use_fast_math is 1.08x");
+}
+
+static void the_answer_never_contradicts_its_table(void **state) {
+    (void)state;
+    const char *const sets[] = {"pcr-fastmath", "pcr-ftz", "pcr-noprecdiv", "pcr-nofma"};
+    gsl_rng *random = gsl_rng_alloc(gsl_rng_mt19937);
+    for (int trial = 0; trial < 200; trial++) {
+        const double scale = trial % 2 ? 0.003 : 1;
+        const bool precise_passes = gsl_rng_uniform(random) < 0.8;
+        start(scale, precise_passes ? 5e-6 : 2e-5);
+        double best = 0;
+        for (size_t i = 0; i < 4; i++) {
+            const double gain = 0.8 + 0.5 * gsl_rng_uniform(random),
+                         error = 5e-6 + 1e-5 * gsl_rng_uniform(random);
+            made_up_row(&r, sets[i], scale / gain, error);
+            best = error <= 1e-5 ? fmax(best, gain) : best;
+        }
+        const char *sentence = last_line();
+        assert_int_equal(text_starts(sentence, "Yes"), precise_passes && best >= 1.05);
+        for (const result_row *row = r.rows + 1;
+             text_starts(sentence, "Yes") && row < r.rows + r.row_count; row++)
+            if (text_starts(sentence + strlen("Yes: "), row->flags))
+                assert_true(row->forward_error <= 1e-5 && 1.1 * scale / row->time_ms >= best);
+    }
+    gsl_rng_free(random);
 }
 
 static void a_new_flag_set_is_judged_like_the_others(void **state) {
     (void)state;
     start(2, 0);
     text_set(&made_up_row(&r, "pcr-novel", 1, 0)->flags, "-DONE -novel=1");
-    made_up_row(&r, "new-solver", 1.02, 0);
-    assert_contains(printed_by(verdict_print, &r), "\n    -novel=1\n");
-    assert_contains(advice(), "Fastest safe solver: new-solver");
+    made_up_row(&r, "newsolver", 0.98, 0);
+    assert_contains(advice(), "Add: -DONE -novel=1 ");
+    assert_contains(advice(), "Fastest safe solver: newsolver");
     made_up_failure(r.rows);
-    assert_contains(advice(), "Safe here: new-solver.");
+    r.rows->cause = CAUSE_PIVOT;
+    assert_contains(last_line(), "Use -DONE -novel=1: the precise build misses");
+    assert_contains(in_full(), "Safe here: newsolver.");
+}
+
+static void names_decide_nothing(void **state) {
+    (void)state;
+    start(2, 0);
+    made_up_row(&r, "pcr-fastmath", 1, 0);
+    const char *before = last_line();
+    text_set(&r.rows[0].variant, "b-fastmath");
+    text_set(&r.rows[1].variant, "user-precise");
+    for (size_t i = 0; i < 2; i++) {
+        text_set(&r.rows[i].baseline, "b-fastmath");
+        text_set(&r.rows[i].status, "crashed");
+    }
+    assert_string_equal(last_line(), before);
 }
 
 static void many_problems_are_judged_by_the_worst(void **state) {
@@ -123,24 +170,28 @@ static void many_problems_are_judged_by_the_worst(void **state) {
             row->problem = row->n = n;
     }
     assert_contains(advice(),
-                    "pcr-precise safe 30 30 3.33x under 7 pcr-fastmath unsafe 29 17 100x over 7");
+                    "pcr-precise safe 3.0e-06 60.0 ms pcr-fastmath -use_fast_math unsafe 1.0e-03");
     assert_contains(advice(), "f32, n = 17, 100 systems");
     assert_null(strstr(advice(), "n = 16"));
-    assert_contains(advice(), "stay precise");
+    assert_contains(last_line(),
+                    "No: -use_fast_math gives error 1.0e-03 against your 1e-05 (made-up, n = 17)");
 }
 
-static void the_users_kernel_is_the_one_advised_on(void **state) {
+static void the_users_kernel_comes_first(void **state) {
     (void)state;
     start(2, 0);
     made_up_row(&r, "pcr-fastmath", 1, 0);
     made_up_row(&r, "user-precise", 8, 0);
     made_up_row(&r, "user-fastmath", 2, 1);
     made_up_row(&r, "user-ftz", 4, 0);
-    assert_contains(advice(), "those of user-ftz. It is safe here and takes 4.00 ms, 2.00x");
-    assert_null(strstr(advice(), "pcrbench explain"));
+    assert_contains(advice(), "speed-up, cold user-precise safe 0 8.00 ms user-fastmath");
+    assert_contains(last_line(), "Yes: -ftz=true is 2.00x faster");
     made_up_failure(&r.rows[2]);
-    assert_contains(advice(), "The kernel itself is at fault");
-    assert_contains(advice(), "this pass may be luck");
+    made_up_failure(&r.rows[4]);
+    r.rows[2].cause = CAUSE_KERNEL;
+    assert_contains(advice(), "the kernel itself is at fault");
+    r.rows[2].reads_other_layout = true;
+    assert_contains(advice(), "Pass --layout interleaved, and declare it");
 }
 
 static void one_recommendation_holds_for_all_problems(void **state) {
@@ -149,94 +200,91 @@ static void one_recommendation_holds_for_all_problems(void **state) {
     made_up_row(&r, "pcr-fastmath", 1, 0);
     made_up_row(&r, "pcr-precise", 2, 0)->problem = 1;
     made_up_row(&r, "pcr-fastmath", 1, 1)->problem = 1;
-    assert_contains(advice(), "stay precise");
+    assert_contains(last_line(), "No: ");
     made_up_refusal(&r.rows[2]);
     made_up_refusal(&r.rows[3]);
-    assert_contains(
-        advice(),
-        "takes 1 of them, and the flags are for those. Recommended flags: those of pcr-fastmath");
-}
-
-static void a_precise_failure_gets_its_cause(void **state) {
-    (void)state;
-    made_up_failure(start(1, 0));
-    made_up_row(&r, "cusparse-pivot", 9, 0);
-    assert_contains(advice(),
-                    "The matrix is at fault: this kernel does not pivot, and breaks down");
-    assert_contains(advice(), "Safe here: cusparse-pivot.");
-    assert_contains(advice(), "Recommended flags: none.");
-    r.rows->largest_diagonal = 1e38;
-    assert_contains(advice(), "near the end of float's range");
-
-    start(1, 1)->residual_ratio = 1e7;
-    assert_contains(advice(), "does not pivot, and is unstable");
-
-    start(1, 1e-3)->condition = 1e5;
-    r.rows->residual_ratio = 1e4;
-    r.rows->smallest_magnitude = 1e-40;
-    assert_contains(
-        advice(),
-        "100,000 magnifies. What would help: double (--precision f64), or the solver accurate.");
-    made_up_row(&r, "accurate", 1, 1e-4);
-    assert_contains(advice(), "What would help: double (--precision f64).");
-
-    start(1, 1)->condition = 1e15;
-    assert_contains(advice(), "too large even for double");
-    start(1, 1e-7);
-    r.tolerance = 1e-9;
-    assert_contains(advice(), "below one rounding of float");
-
-    results_clear(&r);
-    made_up_suite(&r, "workloads");
-    r.tolerance = 5e-7;
-    assert_contains(advice(), "rounding adds up over 100 steps");
-    r.rows->drift.points[0].value = 1e-6;
-    r.rows->forward_error = 1e-3;
-    assert_contains(advice(), "ordinary rounding, and it adds up over 100 steps");
-    made_up_failure(r.rows);
-    assert_contains(advice(), "leaves float's range within 100 steps");
+    assert_contains(advice(), "pcr-precise refuses 1 more problem,");
+    assert_contains(last_line(), "Yes: -use_fast_math");
 }
 
 static void the_data_is_described_apart(void **state) {
     (void)state;
     result_row *row = start(1, 1e-7);
     row->largest_diagonal = 0x1p127;
-    row->smallest_magnitude = 0x1p-116;
-    row->input_rounding_error = 1e-3;
+    row->smallest_entry = 0x1p-116;
+    row->input_rounding_error = row->total_error = 1e-3;
     row->systems_singular = 2;
     row->systems_not_finite = 3;
-    assert_contains(advice(), "a factor of 2.00 ABOVE 2^126");
-    assert_contains(advice(), "a factor of 1,024 above 2^-126");
-    assert_contains(advice(), "moves the solution by 1.0e-03, which is MORE than the tolerance");
+    row->underfills_card = true;
+    assert_contains(in_full(), "a factor of 2.00 ABOVE 2^126");
+    assert_contains(in_full(), "a factor of 1,024 above 2^-126");
+    assert_contains(advice(), "moves the solution by 1.0e-03, MORE than the tolerance");
     assert_contains(advice(), "2 singular, 3 with NaN or infinity");
+    assert_contains(advice(), "too small to fill the card");
+    assert_contains(last_line(), "brings the total to 1.0e-03");
 }
 
-static void the_standard_suite_closes_on_the_engineers_case(void **state) {
+static void a_problem_in_double_is_trivially_safe(void **state) {
+    (void)state;
+    text_set(&start(1, 1e-16)->precision, "f64");
+    text_set(&made_up_row(&r, "pcr-fastmath", 1, 1e-16)->precision, "f64");
+    assert_contains(last_line(), "Trivially safe");
+    assert_contains(last_line(), "--precision f32");
+}
+
+/* Every caveat applies, and the user has as many flag sets as there can be. */
+static void the_terminal_stays_short(void **state) {
+    (void)state;
+    start(2, 0);
+    made_up_row(&r, "user-precise", 2, 0);
+    made_up_row(&r, "user-fastmath", 0.5, 1)->cause = CAUSE_FLUSH;
+    for (int i = 0; i < FLAG_SET_LIMIT - 2; i++) {
+        char name[32];
+        (void)snprintf(name, sizeof name, "user-own%d", i);
+        result_row *row = made_up_row(&r, name, 1.5 - 0.01 * i, 0);
+        text_set(&row->flags, "-DOWN=%d", i);
+        row->rank = 70 + i / 44;
+    }
+    made_up_refusal(made_up_row(&r, "cusparse", 1, 0));
+    for (result_row *row = r.rows; row < r.rows + r.row_count; row++) {
+        row->input_rounding_error = 1e-3;
+        row->systems_singular = row->systems_zero_mode = row->entries_changed =
+            row->entries_zeroed = 1;
+        row->underfills_card = true;
+    }
+    assert_contains(advice(), "user-own43 -DOWN=43 safe");
+    assert_contains(advice(), "--verbose says more. ");
+    assert_in_range(lines_in(printed_by(print_verdict, &r)), 15, 22);
+    assert_contains(in_full(), "user-own30 -DOWN=30 safe");
+}
+
+static void the_standard_suite_answers_for_its_headline_problem(void **state) {
     (void)state;
     results_clear(&r);
     made_up_suite(&r, "standard");
-    assert_true(strstr(advice(), "Verdict at 1e-05 relative: made-up, f32, n = 512") != NULL);
-    assert_contains(advice(), "In double, 10 of the 10 variants that ran are safe, and the flags "
-                              "to use are those of pcr-precise.");
+    assert_contains(advice(), "Verdict at 1e-05 relative: made-up, f32, n = 512");
     assert_null(strstr(advice(), "2,048"));
+    assert_contains(in_full(), "Trivially safe");
     assert_contains(
-        advice(),
+        in_full(),
         "at 1e-05 relative: a flag broke made-up (f32); precise also fails on made-up (f64).");
 }
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(the_fastest_safe_flags_are_given_to_paste),
+        cmocka_unit_test(one_sentence_ends_the_terminal_and_opens_the_report),
         cmocka_unit_test(noise_does_not_change_the_advice),
-        cmocka_unit_test(a_mean_of_many_solves_resolves_a_microsecond),
         cmocka_unit_test(a_wider_change_must_earn_its_place),
+        cmocka_unit_test(the_answer_never_contradicts_its_table),
         cmocka_unit_test(a_new_flag_set_is_judged_like_the_others),
+        cmocka_unit_test(names_decide_nothing),
         cmocka_unit_test(many_problems_are_judged_by_the_worst),
-        cmocka_unit_test(the_users_kernel_is_the_one_advised_on),
+        cmocka_unit_test(the_users_kernel_comes_first),
         cmocka_unit_test(one_recommendation_holds_for_all_problems),
-        cmocka_unit_test(a_precise_failure_gets_its_cause),
         cmocka_unit_test(the_data_is_described_apart),
-        cmocka_unit_test(the_standard_suite_closes_on_the_engineers_case),
+        cmocka_unit_test(a_problem_in_double_is_trivially_safe),
+        cmocka_unit_test(the_terminal_stays_short),
+        cmocka_unit_test(the_standard_suite_answers_for_its_headline_problem),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
