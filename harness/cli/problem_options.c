@@ -2,6 +2,7 @@
 
 #include "harness/cli/values.h"
 
+#include <ctype.h>
 #include <inttypes.h>
 #include <math.h>
 #include <string.h>
@@ -84,12 +85,19 @@ static layout parse_layout(const char *text, const struct argp_state *state) {
     return (layout)value_choice(state, "--layout", text, names);
 }
 
-static step_code parse_step(const char *text, const struct argp_state *state) {
+static void parse_steps(problem_options *o, const char *text, const struct argp_state *state) {
+    o->steps = value_count(state, "--steps", text, 1, LIMIT_STEPS);
+    o->steps_given = true;
+}
+
+/* With a number, --step is still short for --steps. */
+static void parse_step(problem_options *o, const char *text, const struct argp_state *state) {
     const char *const rules[] = {step_code_names[STEP_COPY], step_code_names[STEP_CRANK_NICOLSON],
                                  NULL};
-    if (text[strspn(text, "0123456789")] == '\0')
-        argp_error(state, "--step names a rule; the number of steps is --steps");
-    return value_choice(state, "--step", text, rules) ? STEP_CRANK_NICOLSON : STEP_COPY;
+    if (isdigit((unsigned char)*text))
+        parse_steps(o, text, state);
+    else
+        o->step_rule = value_choice(state, "--step", text, rules) ? STEP_CRANK_NICOLSON : STEP_COPY;
 }
 
 static void check_family(const problem_options *o, const struct argp_state *state) {
@@ -150,9 +158,8 @@ static error_t parse(int key, char *text, struct argp_state *state) {
     case KEY_LAYOUT:        o->order = parse_layout(text, state); break;
     case KEY_PERIODIC:      o->input.periodic = true; break;
     case KEY_SHARED_MATRIX: o->shared_matrix = true; break;
-    case KEY_STEPS:         o->steps = value_count(state, "--steps", text, 1, LIMIT_STEPS);
-                            o->steps_given = true; break;
-    case KEY_STEP:          o->step_rule = parse_step(text, state); break;
+    case KEY_STEPS:         parse_steps(o, text, state); break;
+    case KEY_STEP:          parse_step(o, text, state); break;
     case KEY_STEP_MATRIX:   o->step_path = value_name(state, "--step-matrix", text); break;
     case KEY_UP_TO_CONSTANT: o->up_to_constant = true; break;
     case KEY_DEVICE:        o->device = value_choice(state, "--device", text, devices) ? DEVICE_CPU : DEVICE_GPU; break;

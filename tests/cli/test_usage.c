@@ -47,7 +47,7 @@ static void bad_usage_gets_exit_2_and_the_cause(void **state) {
         {"pcrbench bench --family adi --n 8 --batch 1 --kernel a.cu --flag-set 'a=-DX=$(id)'",
          "nvcc cannot take"},
         {BENCH "--n 8 --batch 1 --step copy", "--steps K"},
-        {BENCH "--n 8 --batch 1 --step 30", "the number of steps is --steps"},
+        {BENCH "--n 8 --batch 1 --step euler", "copy or crank-nicolson"},
         {BENCH "--n 8 --batch 1 --steps 2 --step-matrix " CASES "uneven.csv",
          "0 systems of 8 rows"},
         {BENCH "--n 8 --batch 1 --out ''", "--out is empty"},
