@@ -132,10 +132,12 @@ static void print_noise(const page *p, const result_row *precise) {
                    precise->other_compiler ? ", since that takes nvcc" : "",
                    precise->against_reference ? ""
                                               : ", so the precise build's own error is unknown");
+    else if (noise > 0.1)
+        phrase_add(&text, " ", "Rounding noise is %s.", phrase_error(noise).text);
     else if (noise > 0)
         phrase_add(&text, " ", "Rounding noise is %s, so the precise build has about %s.",
                    phrase_error(noise).text,
-                   phrase_counted((int64_t)fmax(0, round(-log10(noise))), "good digit").text);
+                   phrase_counted(lround(-log10(noise)), "good digit").text);
     else
         phrase_add(&text, " ", "Random rounding moved none of them%s.",
                    precise->values_moved ? "" : ", so make sure that they depend on the kernels");

@@ -10,14 +10,14 @@ phrase program_worst_phrase(const result_row *row) {
                      text_or(row->worst_truth, "?"));
 }
 
-static phrase chaos(const result_row *row) {
+static phrase chaos(const result_row *row, const char *place) {
     if (row->run_to_run > row->rounding_noise / 10 || isnan(row->rounding_noise))
-        return phrase_of(
-            "two runs of the precise build agree in no digit, so the program is chaotic "
-            "or random");
-    return phrase_of(
-        "rounding alone leaves no digit standing, so the program is chaotic, or prints "
-        "only its rounding errors");
+        return phrase_of("two runs of the precise build agree in no digit at %s, so the program is "
+                         "chaotic or random",
+                         place);
+    return phrase_of("rounding alone leaves no digit standing at %s, so the program is chaotic, or "
+                     "that is a residual",
+                     place);
 }
 
 phrase program_reason_phrase(const result_row *row) {
@@ -38,12 +38,13 @@ phrase program_reason_phrase(const result_row *row) {
                                                  ? "running the precise build again" : "rounding alone", place);
     case REASON_PRECISE_ERROR:      return phrase_of("the precise build misses the reference at %s", place);
     case REASON_PRECISE_NOT_FINITE: return phrase_of("the precise build itself has NaN or infinity at %s", place);
-    case REASON_CHAOS:      return chaos(row);
+    case REASON_CHAOS:      return chaos(row, place);
     case REASON_CLOSE_CALL: return phrase_of("it is too close to call at %s", place);
     case REASON_COARSE:     return phrase_of("%s is printed with too few digits to decide", place);
     case REASON_NO_YARDSTICK: return phrase_of("%s, and there is no rounding noise to hold that against", program_worst_phrase(row).text);
     case REASON_UNSTEADY:   return phrase_of("the precise build does not end the same way, or give as many values, in every run");
     case REASON_FRAGILE:    return phrase_of("random rounding alone breaks the run or changes its count of values, so the noise is unknown");
+    case REASON_VARIES:     return phrase_of("%s differs from run to run, and far more under these flags", place);
     case REASON_WORDS:      return phrase_of("the words at %s change", subject);
     case REASON_NO_RESULT:  return phrase_of(row->values_compared > 0 ? "no number in the output seems to be a result" : "the output has no number to compare");
     case REASON_ZEROS_PASS: return phrase_of("results that were all zero would meet this tolerance too");
@@ -61,12 +62,13 @@ const char *program_remedy(const result_row *row) {
     // clang-format off
     switch (row->reason) {
     case REASON_NOISE:        return "If that number is a timing or a residual, drop its line with --ignore, or give --atol.";
-    case REASON_CHAOS:        return "Judge a shorter run, or averages, or the fields themselves with --output.";
+    case REASON_CHAOS:        return "Judge a shorter run or averages; drop residuals and timings with --ignore.";
     case REASON_CLOSE_CALL:   return "A true answer, given with --reference, would settle it.";
     case REASON_COARSE:       return "Print it with %.9e, or drop its line with --ignore.";
     case REASON_NO_YARDSTICK: return "Give --tol, or --reference.";
     case REASON_UNSTEADY:
     case REASON_FRAGILE:      return "Drop the lines of a convergence log with --ignore.";
+    case REASON_VARIES:       return "If it is a timing, drop its line with --ignore.";
     case REASON_WORDS:        return "If that is harmless, drop the line with --ignore.";
     case REASON_NO_RESULT:    return "Print some results, or name a file of them with --output.";
     case REASON_NO_COMPILER:  return "Make it compile everything, as make -B does; a compiler other than nvcc needs {flags} in --build.";

@@ -16,7 +16,8 @@
     REASON(WORDS, "words")                       REASON(NO_RESULT, "no-result")                    \
     REASON(NO_KERNEL, "no-kernel")               REASON(NO_COMPILER, "no-compiler")                \
     REASON(OTHER_SETTINGS, "other-settings")     REASON(NOT_PRECISE, "not-precise")                \
-    REASON(STALE, "stale")                       REASON(ZEROS_PASS, "zeros-pass")
+    REASON(STALE, "stale")                       REASON(ZEROS_PASS, "zeros-pass")                  \
+    REASON(VARIES, "varies")
 // clang-format on
 
 #define AS_ENUM(code, name) REASON_##code,

@@ -43,19 +43,38 @@ static bool rule_on_fault(program_finding *f, const judgement *j, const candidat
     return c->fault != RUN_COMPARED;
 }
 
-/* Whether most of the numbers that move have no digit left. */
-static bool has_no_digits(const judgement *j, const program_evidence *e, const candidate *c) {
+/* If a whole file or most of the numbers that move have no digit left, the largest such quantity.
+ */
+static const quantity *without_digits(const judgement *j, const program_evidence *e,
+                                      const candidate *c) {
+    const quantity *largest = NULL;
     size_t with = 0, without = 0;
     for (size_t i = 0; i < j->quantity_count; i++) {
         const quantity *q = &j->quantities.all[i];
         const quantity_evidence *known = &e->quantities[i];
         double doubt =
             j->request->reference_count ? c->from_truth[i].largest : known->noise.largest;
-        if (known->is_result)
-            *(quantity_relative(q, doubt - known->last_digit) > NO_DIGITS ? &without : &with) +=
-                q->count;
+        if (!known->is_result)
+            continue;
+        if (quantity_relative(q, doubt - known->last_digit) <= NO_DIGITS) {
+            with += q->count;
+            continue;
+        }
+        if (q->binary)
+            return q;
+        without += q->count;
+        largest = largest && largest->count >= q->count ? largest : q;
     }
-    return without > with;
+    return without > with ? largest : NULL;
+}
+
+static void point_at(program_finding *f, const judgement *j, const candidate *c,
+                     const quantity *q) {
+    const deviation *own = &c->from_truth[q - j->quantities.all];
+    double first = j->first[q->output].values[q->first];
+    bool differs = own->largest > 0 || own->broke || own->became_finite;
+    f->quantity = q;
+    f->worst = differs ? own->worst : (value_pair){q->first, first, first};
 }
 
 /* A residual is all rounding error. Without a tolerance it is held to its own noise like any other
@@ -63,7 +82,7 @@ static bool has_no_digits(const judgement *j, const program_evidence *e, const c
 static void rule_on_numbers(program_finding *f, const judgement *j, const program_evidence *e,
                             const candidate *c) {
     bool has_tolerance = tolerances_given(j->request->tolerances);
-    bool no_digits = has_no_digits(j, e, c);
+    const quantity *no_digits = without_digits(j, e, c);
     double worst_rank = 0;
     f->error = f->absolute_error = f->noise = f->run_to_run = 0;
     for (size_t i = 0; i < j->quantity_count; i++) {
@@ -87,15 +106,13 @@ static void rule_on_numbers(program_finding *f, const judgement *j, const progra
             rank = known->noise.share;
         if (ruling.verdict < f->verdict || (ruling.verdict == f->verdict && rank <= worst_rank))
             continue;
-        double first = j->first[q->output].values[q->first];
-        bool differs = own->largest > 0 || own->broke || own->became_finite;
         worst_rank = rank;
-        f->quantity = q;
-        f->worst = differs ? own->worst : (value_pair){q->first, first, first};
+        point_at(f, j, c, q);
         rule(f, ruling.verdict, ruling.reason, phrase_of("%s", ""));
     }
     if (no_digits && f->verdict != UNSAFE && f->reason != REASON_PRECISE_NOT_FINITE &&
         (!has_tolerance || f->verdict == PRECISE_ALSO_FAILS)) {
+        point_at(f, j, c, no_digits);
         bool known_wrong = has_tolerance || j->request->reference_count;
         rule(f, known_wrong ? PRECISE_ALSO_FAILS : INCONCLUSIVE,
              j->request->reference_count ? REASON_PRECISE_ERROR : REASON_CHAOS, f->subject);

@@ -5,6 +5,8 @@
 #include <math.h>
 #include <stdlib.h>
 
+#define TIMING_SPREAD 1e-3
+
 double quantity_relative(const quantity *q, double difference) {
     return q->largest > 0 ? difference / q->largest : difference > 0;
 }
@@ -22,11 +24,10 @@ static noise_state noise_state_of(const judgement *j) {
 
 /* Atomics move a result in its last digits, and a timing moves in its first. One of three digits or
  * fewer may come out the same twice. */
-static bool is_timing_or_label(const quantity *q, double between_runs) {
-    double part = quantity_relative(q, between_runs);
+static bool is_timing_or_label(const quantity *q, double part) {
     if (q->clock == CLOCK_BESIDE && (part > 1e-5 || q->digits <= 3))
         return true;
-    return (q->clock == CLOCK_NEARBY && part > 1e-3) ||
+    return (q->clock == CLOCK_NEARBY && part > TIMING_SPREAD) ||
            (q->whole && part > 0 && q->count <= OUTPUT_FEW_VALUES);
 }
 
@@ -61,7 +62,9 @@ static void widen(deviation *all, const deviation *one) {
 static quantity_evidence gather(const judgement *j, size_t index) {
     const quantity *q = &j->quantities.all[index];
     quantity_evidence e = {.last_digit = last_digit_of(q)};
-    e.set_aside = is_timing_or_label(q, j->candidates[0]->from_precise[index].largest);
+    double between_runs = quantity_relative(q, j->candidates[0]->from_precise[index].largest);
+    e.set_aside = is_timing_or_label(q, between_runs);
+    e.varies = !e.set_aside && !q->binary && between_runs > TIMING_SPREAD;
     e.last_digit_share = last_digit_share(&j->request->tolerances, q, e.last_digit);
     for (size_t i = 0; i < j->count; i++) {
         if (!j->candidates[i]->from_precise)
@@ -71,8 +74,25 @@ static quantity_evidence gather(const judgement *j, size_t index) {
         if (i <= j->noise_count)
             widen(&e.noise, d);
     }
-    e.is_result = e.moved && !e.set_aside;
     return e;
+}
+
+/* Beside results that come out the same in every run, a number that varies widely is no result. */
+static void set_aside_what_varies(const judgement *j, program_evidence *e) {
+    size_t steady = 0;
+    for (size_t i = 0; i < j->quantity_count; i++) {
+        const quantity *q = &j->quantities.all[i];
+        bool computed = e->quantities[i].moved || (!q->whole && q->count > OUTPUT_FEW_VALUES);
+        if (computed && !e->quantities[i].set_aside &&
+            j->candidates[0]->from_precise[i].largest == 0)
+            steady += q->count;
+    }
+    for (size_t i = 0; i < j->quantity_count; i++) {
+        quantity_evidence *known = &e->quantities[i];
+        known->set_aside |= known->varies && j->quantities.all[i].count <= steady;
+        known->is_result = known->moved && !known->set_aside;
+        e->any_moved |= known->is_result;
+    }
 }
 
 /* Where nothing moved, the output may be all settings and "passed". A table or a file is taken for
@@ -103,10 +123,9 @@ static bool zeros_pass(const judgement *j, const program_evidence *e) {
 program_evidence program_evidence_of(const judgement *j) {
     program_evidence e = {allocated(calloc(j->quantity_count + 1, sizeof *e.quantities)),
                           .noise = noise_state_of(j)};
-    for (size_t i = 0; i < j->quantity_count; i++) {
+    for (size_t i = 0; i < j->quantity_count; i++)
         e.quantities[i] = gather(j, i);
-        e.any_moved |= e.quantities[i].is_result;
-    }
+    set_aside_what_varies(j, &e);
     /* The one with the most values, and of those the last; a fraction before a whole number. */
     const quantity *all = j->quantities.all, *main = NULL;
     for (const quantity *q = all; !e.any_moved && q < all + j->quantity_count; q++)

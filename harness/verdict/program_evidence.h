@@ -17,6 +17,7 @@ typedef enum {
 
 typedef struct {
     bool set_aside; /* a timing, a process number or the like */
+    bool varies;    /* in its first three digits between precise's runs, with no word of a clock */
     bool moved;     /* in any run of any build, so it is computed and not merely echoed */
     bool is_result; /* so that its last digit limits what can be shown */
     double last_digit, last_digit_share;

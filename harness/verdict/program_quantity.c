@@ -73,6 +73,10 @@ program_ruling program_rule_quantity(const judgement *j, const program_evidence 
                        j->request->reference_count > 0,
                        evidence->noise};
     bool has_tolerance = tolerances_given(j->request->tolerances);
+    /* It may be a timing that the flags improve, or a random result that they spoil. */
+    if (e->varies && !q.own->broke &&
+        c->from_precise[index].largest > BEYOND_NOISE * q.between_runs->largest)
+        return (program_ruling){INCONCLUSIVE, REASON_VARIES};
     /* A rate is infinite where a time came out as zero. */
     if (e->set_aside && (!q.own->broke || isinf(q.own->worst.value)))
         return safe;

@@ -118,6 +118,8 @@ static void timings_are_left_out_and_atomics_are_not(void **state) {
     CHECK({"pid 71 took 5.312 ms\n1.000000", "pid 75 took 9.001 ms\n1.000001", "pid 99 took 2.100 ms\n1.000000",
            IS(SAFE, NONE), .tol = 1e-4, .again = "pid 72 took 5.377 ms\n1.000000"},
           {"at 09:15:00\n1.000000", "at 09:15:01\n1.000001", "at 09:15:02\n1.000000", IS(SAFE, NONE)},
+          {"x 1.000000 z 5.312", "x 1.000001 z 9.001", "x 1.000000 z 5.400", IS(SAFE, NONE), .tol = 1e-4, .again = "x 1.000000 z 5.377"},
+          {"x 1.000000 z 5.312", "x 1.000001 z 5.300", "x 1.000000 z 2.100", IS(INCONCLUSIVE, VARIES), .again = "x 1.000000 z 5.377"},
           {"took 0.12 s\n1.000000", "took 0.90 s\n1.000001", "took 0.06 s\n1.000000", IS(SAFE, NONE)},
           {"took 5.312 ms", "took 9.001 ms", "took 2.100 ms", IS(INCONCLUSIVE, NO_RESULT), .again = "took 5.377 ms"},
           {"travel time 5.312345", "travel time 5.312346", "travel time 2.100000", IS(UNSAFE, DIGITS)},
