@@ -1,4 +1,3 @@
-
 #include "harness/cli/command.h"
 #include "harness/cli/program_options.h"
 #include "harness/cli/values.h"
@@ -130,6 +129,7 @@ bool command_judge(int argc, char **argv, failure *why) {
     argp_parse(&parser, argc, argv, ARGP_IN_ORDER, NULL, &o);
 
     bool ok = program_options_settle(&o.program, &r, why) && measure(&r, &j, &o, why);
+    say_progress_done();
     if (ok) {
         ok = outcome_save(&r.results, &o.program.run.outcome, why);
         report_print(stdout, &r.results,

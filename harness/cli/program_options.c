@@ -4,10 +4,11 @@
 #include "harness/base/phrase.h"
 #include "harness/base/shell_word.h"
 #include "harness/base/toolkit.h"
-#include "harness/base/wall_clock.h"
+#include "harness/cli/command.h"
 #include "harness/cli/values.h"
 #include "harness/preload/protocol.h"
 
+#include <dlfcn.h>
 #include <errno.h>
 #include <math.h>
 #include <stdlib.h>
@@ -162,10 +163,21 @@ static bool make_commands(program_options *o, const device *gpu, failure *why) {
     return true;
 }
 
+/* The program needs the card's memory, and on some clusters only one process may have a context. */
+static bool identify_card(device *gpu, failure *why) {
+    if (!device_open_gpu(gpu, why))
+        return false;
+    void *driver = dlopen("libcuda.so.1", RTLD_LAZY | RTLD_NOLOAD);
+    int (*destroy_own_context)(int) = driver ? dlsym(driver, "cuDevicePrimaryCtxReset_v2") : NULL;
+    if (destroy_own_context)
+        destroy_own_context(0);
+    return true;
+}
+
 bool program_options_settle(program_options *o, run *r, failure *why) {
     o->name = o->files.count ? o->files.words[0] : o->request.run;
     r->where = o->request.on_gpu ? &r->gpu : device_host();
-    return check_files(o, why) && (!o->request.on_gpu || device_open_gpu(&r->gpu, why)) &&
+    return check_files(o, why) && (!o->request.on_gpu || identify_card(&r->gpu, why)) &&
            outcome_prepare(&o->run.outcome, why) &&
            (!o->files.count || make_commands(o, &r->gpu, why));
 }
@@ -176,11 +188,11 @@ program_recipe program_options_recipe(const program_options *o, const flag_set *
 }
 
 void program_say_progress(const char *activity, const char *subject) {
-    static double start, last;
-    double now = wall_clock_seconds();
-    start = start > 0 ? start : now;
-    if (now - last >= 2) {
-        fprintf(stderr, "[%3.0f s] %s %s\n", now - start, activity, subject);
-        last = now;
+    static double last;
+    if (isatty(STDERR_FILENO)) {
+        say_progress(NULL, phrase_of("%s %s", activity, subject).text);
+    } else if (outcome_seconds() - last >= 2 || last == 0) {
+        last = outcome_seconds();
+        fprintf(stderr, "[%3.0f s] %s %s\n", last, activity, subject);
     }
 }

@@ -24,7 +24,8 @@ bool program_options_settle(program_options *o, run *r, failure *why);
 /* `given` says that the set is the user's own, and so goes where the command has {flags}. */
 program_recipe program_options_recipe(const program_options *o, const flag_set *set, bool given);
 
-/* For judgement_open: a line on stderr now and then. */
+/* For judgement_open: one line on a terminal, which say_progress_done clears; in a log, a line now
+ * and then. */
 void program_say_progress(const char *activity, const char *subject);
 
 #endif

@@ -46,6 +46,8 @@ void deviation_add(deviation *each, const quantity_table *table, const output *f
                         (share > d->share || (share == d->share && difference > d->largest));
             d->largest = fmax(d->largest, difference);
             d->share = fmax(d->share, share);
+            if (t->entry >= 0)
+                d->entry = fmax(d->entry, (difference - fmax(t->absolute, 0)) / fabs(pair.truth));
         }
         if (is_worst)
             d->worst = pair;

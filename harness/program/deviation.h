@@ -12,6 +12,7 @@ typedef struct {
 typedef struct {
     double largest;     /* difference between finite values */
     double share;       /* the most of its tolerance that such a value used; 0 without one */
+    double entry;       /* the least --entry-tol that would pass; 0 unless one was given */
     value_pair worst;   /* by share, or else by difference; the first that broke, if any did */
     bool broke;         /* NaN or infinity came where the truth has something else */
     bool became_finite; /* and the other way round */

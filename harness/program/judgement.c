@@ -67,9 +67,8 @@ bool judgement_saw_nvcc(const judgement *j) {
 bool judgement_open(judgement *j, const program_request *request, program_recipe precise,
                     void (*progress)(const char *, const char *), failure *why) {
     static const char *const seeds[NOISE_BUILDS] = {"0", "1", "2"};
-    static const char *const names[NOISE_BUILDS] = {"with random rounding (1 of 3)",
-                                                    "with random rounding (2 of 3)",
-                                                    "with random rounding (3 of 3)"};
+    static const char *const names[NOISE_BUILDS] = {
+        "random rounding 1 of 3", "random rounding 2 of 3", "random rounding 3 of 3"};
     *j = (judgement){request, progress, .has_timer = request->on_gpu && build_has_timer()};
     candidate *c = judgement_add(j, precise);
     if (!judgement_measure(j, why))

@@ -84,7 +84,7 @@ static void rule_on_numbers(program_finding *f, const judgement *j, const progra
     bool has_tolerance = tolerances_given(j->request->tolerances);
     const quantity *no_digits = without_digits(j, e, c);
     double worst_rank = 0;
-    f->error = f->absolute_error = f->noise = f->run_to_run = 0;
+    f->error = f->absolute_error = f->entry_error = f->noise = f->run_to_run = 0;
     for (size_t i = 0; i < j->quantity_count; i++) {
         const quantity *q = &j->quantities.all[i];
         const quantity_evidence *known = &e->quantities[i];
@@ -97,6 +97,7 @@ static void rule_on_numbers(program_finding *f, const judgement *j, const progra
             continue;
         f->error = fmax(f->error, own->broke ? INFINITY : error);
         f->absolute_error = fmax(f->absolute_error, own->broke ? INFINITY : own->largest);
+        f->entry_error = fmax(f->entry_error, own->broke ? INFINITY : own->entry);
         f->noise = fmax(f->noise, noise);
         f->run_to_run =
             fmax(f->run_to_run, quantity_relative(q, j->candidates[0]->from_precise[i].largest));
@@ -159,8 +160,8 @@ static void decide(program_finding *f, const judgement *j, const program_evidenc
 }
 
 program_finding program_verdict(const judgement *j, const candidate *c) {
-    program_finding f = {SAFE, .error = NAN, .absolute_error = NAN, .noise = NAN,
-                         .run_to_run = NAN};
+    program_finding f = {SAFE,         .error = NAN,     .absolute_error = NAN, .entry_error = NAN,
+                         .noise = NAN, .run_to_run = NAN};
     program_evidence evidence = program_evidence_of(j);
     decide(&f, j, &evidence, c);
     free(evidence.quantities);

@@ -13,7 +13,7 @@ typedef struct {
     phrase subject; /* of the reason; may be empty */
 
     /* The worst over the quantities; NAN where they were not measured. */
-    double error, absolute_error, noise, run_to_run;
+    double error, absolute_error, entry_error, noise, run_to_run;
 
     const quantity *quantity; /* that of the worst value, or NULL; good until the next run */
     value_pair worst;

@@ -4,6 +4,7 @@
 #include "harness/verdict/program.h"
 #include "harness/verdict/program_evidence.h"
 
+#include <float.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -136,6 +137,8 @@ result_row *program_add_row(results *r, const judgement *j, const candidate *c, 
         row->reason_subject = text_of("%s", f.subject.text);
     row->forward_error = isfinite(f.error) ? f.error : NAN;
     row->absolute_error = isfinite(f.absolute_error) ? f.absolute_error : NAN;
+    if (j->request->tolerances.entry >= 0 && isfinite(f.error))
+        row->entry_error = fmin(f.entry_error, FLT_MAX);
     row->rounding_noise = f.noise;
     row->run_to_run = f.run_to_run;
     if (f.quantity) {
