@@ -3,6 +3,7 @@
 // and so the one on which compiler flags and shared-memory layout are measured.
 // `pcrbench explain` runs a Traced copy of it; the timed one holds no trace.
 #include "job.cuh"
+#include "pcr_trace_sink.cuh"
 #include "traced_rows.cuh"
 
 namespace {
@@ -87,6 +88,8 @@ const char *pcrbench_solve(const pcrbench_job *job) {
 }
 
 const char *pcrbench_trace(const pcrbench_job *job, int steps, pcrbench_traced_row *rows) {
-    return trace_rows(rows, *job, steps,
-                      [&](auto zero) { return solve<decltype(zero), max_rows, true>(*job); });
+    return trace_rows(rows, *job, steps, [](const pcrbench_job &traced) {
+        return in_job_precision(
+            traced, [&](auto zero) { return solve<decltype(zero), max_rows, true>(traced); });
+    });
 }

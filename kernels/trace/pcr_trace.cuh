@@ -19,14 +19,6 @@
 #include "pcr_trace_print.cuh"
 #include "pcr_trace_sink.cuh"
 
-// PCR_TRACE(label, values...) records a string and any number of integers, floats and doubles.
-#ifdef PCR_TRACE_OFF
-#define PCR_TRACE(...) ((void)sizeof(::pcr::trace_detail::mention(__VA_ARGS__)))
-#else
-#define PCR_TRACE(...) ::pcr::trace_detail::record(__LINE__, __VA_ARGS__)
-#endif
-#define PCR_TRACE_ARRAY(label, first, count) PCR_TRACE(label, ::pcr::trace_array(first, count))
-
 namespace pcr {
 inline namespace PCR_TRACE_PLACE {
 

@@ -1,9 +1,17 @@
-// How a kernel finds the buffer without an argument, from any source file or library. Include
-// pcr_trace.cuh.
+// How a kernel finds the buffer without an argument, from any source file or library. A file that
+// only records may include this in place of pcr_trace.cuh, and compiles several times faster.
 #ifndef PCR_TRACE_SINK_CUH
 #define PCR_TRACE_SINK_CUH
 
 #include "pcr_trace_device.cuh"
+
+// PCR_TRACE(label, values...) records a string and any number of integers, floats and doubles.
+#ifdef PCR_TRACE_OFF
+#define PCR_TRACE(...) ((void)sizeof(::pcr::trace_detail::mention(__VA_ARGS__)))
+#else
+#define PCR_TRACE(...) ::pcr::trace_detail::record(__LINE__, __VA_ARGS__)
+#endif
+#define PCR_TRACE_ARRAY(label, first, count) PCR_TRACE(label, ::pcr::trace_array(first, count))
 
 // One process may load kernels of both kinds, and they must not share a buffer.
 #ifdef PCR_EMULATED

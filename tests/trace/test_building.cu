@@ -55,7 +55,8 @@ std::string ptx_of(const char *edit, const char *flags) {
     skip_without_nvcc();
     const std::string untraced = ptx_of("/PCR_TRACE\\|pcr_trace/d", "");
     assert_contains(untraced.c_str(), ".entry");
-    assert_string_equal(ptx_of("", "-DPCR_TRACE_OFF").c_str(), untraced.c_str());
+    assert_string_equal(ptx_of("", "-DPCR_TRACE_OFF -include pcr_trace.cuh").c_str(),
+                        untraced.c_str());
     assert_contains(ptx_of("", "").c_str(), "%gridid");
 }
 

@@ -1,7 +1,11 @@
 // test_building compiles this several times over, as the parts of one program. PART names the
 // part's function, and NEXT the one that it calls afterwards.
 #include "kernels/portable.cuh"
+#ifdef WITH_MAIN
 #include "pcr_trace.cuh"
+#else
+#include "pcr_trace_sink.cuh"
+#endif
 
 #ifndef PART
 #define PART only_part
