@@ -25,7 +25,7 @@ line.host = Compiling the program$(if $(SANITIZE), with sanitizers)
 line.cpu = Compiling the kernels for the CPU emulator$(if $(SANITIZE), with sanitizers)
 line.gpu = Compiling the kernels for $(ARCH), which takes a minute or two the first time
 line.ptx = Compiling the kernels to PTX
-line.cubin = Compiling the kernels for the other cards
+line.cards = Compiling the kernels for the other cards
 
 # ---- Settings ------------------------------------------------------------------------------------
 
@@ -296,16 +296,18 @@ fuzz: | packages
 
 # ---- Other cards ---------------------------------------------------------------------------------
 # Only device code differs between cards. It is compiled for each, with little optimisation, into
-# cubin/NAME.sm_NN, where NAME is a variant or a source.
+# cards/NAME.CARDS, where NAME is a variant or a source. Cards joined by + read the same source, so
+# they share the PTX of the first.
 
-ARCHITECTURES := sm_75 sm_80 sm_86 sm_89 sm_90 sm_100 sm_120
+ARCHITECTURES := sm_75 sm_80+sm_86+sm_89 sm_90 sm_100+sm_120
 DEVICE_CODE := $(basename $(wildcard $(patsubst %,kernels/%/*.cu,libpcr device format functions))) \
                pcr-precise pcr5n-fastmath thomas cusparse
 QUICKLY = $(shell $(NVCC) --help | grep -q -e --Ofast-compile && echo --Ofast-compile max)
-$(BUILD)/cubin/%: $$(or $$($$(basename $$*).source),$$(basename $$*).cu) $(BUILD)/gpu.flags | $(BUILD)/commit.h
-	$(call part,cubin) $(NVCC) -arch=$(subst .,,$(suffix $*)) $(GPU_FLAGS) $($(basename $*).flags) $(QUICKLY) \
-	    -MMD -MP -MF $@.d -cubin $< -o $@
-architecture/%: $$(addprefix $(BUILD)/cubin/,$$(addsuffix .$$*,$(DEVICE_CODE))) ;
+for_cards = -arch=$(patsubst sm_%,compute_%,$(firstword $1)) $(addprefix -code=,$1)
+$(BUILD)/cards/%: $$(or $$($$(basename $$*).source),$$(basename $$*).cu) $(BUILD)/gpu.flags | $(BUILD)/commit.h
+	$(call part,cards) $(NVCC) $(call for_cards,$(subst +, ,$(subst .,,$(suffix $*)))) $(GPU_FLAGS) \
+	    $($(basename $*).flags) $(QUICKLY) -MMD -MP -MF $@.d -fatbin $< -o $@
+architecture/%: $$(addprefix $(BUILD)/cards/,$$(addsuffix .$$*,$(DEVICE_CODE))) ;
 architectures: $(GPU_PARTS) $(if $(NVCC),$(addprefix architecture/,$(filter-out $(ARCH),$(ARCHITECTURES))))
 
 # ---- Examples ------------------------------------------------------------------------------------
@@ -352,14 +354,16 @@ NEEDS_TOOLKIT := kernels/device/% kernels/timer/% kernels/solvers/cusparse.cu ex
 TIDY := $(addprefix tidy/,$(filter-out $(if $(NVCC),,$(NEEDS_TOOLKIT)) $(if $(HAS_CUPTI),,kernels/timer/%),$(TIDIED)))
 
 # clang reads GCC's omp.h, less one attribute, because its own comes in a package that evicts others.
-TIDY_C = $(HOST_FLAGS) $(CUPTI_INCLUDE) -idirafter $(shell $(CC) -print-file-name=include) '-D__malloc__(...)='
+$(BUILD)/lint/omp.h: $(BUILD)/host.flags
+	$(Q)mkdir -p $(@D) && sed 's/__malloc__ (omp_free)/__malloc__/' "$$($(CC) -print-file-name=include/omp.h)" > $@
+TIDY_C = $(HOST_FLAGS) $(CUPTI_INCLUDE) -idirafter $(BUILD)/lint
 # CUDA sources are read as C++, since clang lags behind CUDA: over the emulator, or where that
 # cannot serve, over the host's side of the toolkit's headers.
 TIDY_TOOLKIT = -x c++ -std=c++17 $(INCLUDES) $(CUDA_INCLUDE) -D__CUDA_ARCH_LIST__=900 -include device_launch_parameters.h
 tidy_flags = $(if $(filter %.c,$1),$(TIDY_C),$(if $(filter $(NEEDS_TOOLKIT),$1),$(TIDY_TOOLKIT),$(EMULATED_FLAGS)))
 # The analyser gives up on a function after so many steps. Tests are long, and run under sanitizers.
-tidy/tests/% tidy/benchmarks/%: OWN_FLAGS := -Xclang -analyzer-config -Xclang max-nodes=25000
-tidy/%: FORCE $(BUILD)/commit.h | packages
+tidy/tests/% tidy/benchmarks/% tidy/examples/%: OWN_FLAGS := -Xclang -analyzer-config -Xclang max-nodes=25000
+tidy/%: FORCE $(BUILD)/commit.h $(BUILD)/lint/omp.h | packages
 	$(Q)clang-tidy --quiet $* -- $(filter-out -fopenmp,$(call tidy_flags,$*)) $(OWN_FLAGS) -Wno-unknown-pragmas 2>/dev/null
 lint: $(TIDY)
 	$(Q)clang-format --dry-run --Werror $(CODE)
