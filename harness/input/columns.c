@@ -1,5 +1,7 @@
 #include "harness/input/columns.h"
 
+#include "harness/input/number.h"
+
 #include <string.h>
 
 /* Names count only as a whole set, since LAPACK's d and b are our b and d. */
@@ -12,10 +14,11 @@ static const char *const name_sets[][ARRAY_COUNT] = {
     {"lower", "diag", "upper", "rhs"},
     {"lower", "diagonal", "upper", "rhs"},
     {"sub", "diag", "super", "rhs"},
+    {"sub", "main", "super", "rhs"},
+    {"lower", "main", "upper", "rhs"},
 };
 
-/* A subscript or a unit may follow the name: a(i), d [K]. */
-static bool is_named(const char *field, const char *name) {
+bool columns_is_named(const char *field, const char *name) {
     size_t length = strlen(name);
     if (strncasecmp(field, name, length) != 0)
         return false;
@@ -26,7 +29,7 @@ static bool is_named(const char *field, const char *name) {
 static size_t find_name(const record *r, const char *name, const char **twice) {
     size_t found = NO_COLUMN;
     for (size_t i = 0; i < r->filled && i < LIMIT_COLUMNS; i++) {
-        if (!is_named(r->fields[i], name))
+        if (!columns_is_named(r->fields[i], name))
             continue;
         if (found != NO_COLUMN)
             *twice = name;
@@ -35,30 +38,45 @@ static size_t find_name(const record *r, const char *name, const char **twice) {
     return found;
 }
 
-static bool match_header(columns *c, const char **twice, const record *r, char delimiter) {
-    for (size_t set = 0; set < sizeof name_sets / sizeof *name_sets; set++) {
-        columns found = {.delimiter = delimiter, .count = r->filled, .named = true};
-        const char *repeated = NULL;
-        bool all = true;
-        for (int array = 0; all && array < ARRAY_COUNT; array++) {
-            found.arrays[array] = find_name(r, name_sets[set][array], &repeated);
-            all = found.arrays[array] != NO_COLUMN;
-        }
-        if (!all)
-            continue;
-        found.system = find_name(r, "system", &repeated);
-        found.row = find_name(r, "row", &repeated);
+static bool match_set(columns *found, const char **twice, const record *r, const char *const *set) {
+    *twice = NULL;
+    for (int array = 0; array < ARRAY_COUNT; array++) {
+        found->arrays[array] = set[array] ? find_name(r, set[array], twice) : NO_COLUMN;
+        if (set[array] && found->arrays[array] == NO_COLUMN)
+            return false;
+    }
+    found->system = find_name(r, "system", twice);
+    found->row = find_name(r, "row", twice);
+    return true;
+}
+
+/* Beside other names, x alone may be a coordinate or a word of a title. */
+static bool match_solution(columns *found, const char **twice, const record *r) {
+    return match_set(found, twice, r, (const char *[ARRAY_COUNT]){[ARRAY_D] = "x"}) &&
+           (found->system != NO_COLUMN || found->row != NO_COLUMN ||
+            (r->filled == 2 && !*r->fields[0] && found->delimiter != '\t'));
+}
+
+bool columns_match(columns *c, const char **twice, const record *names) {
+    columns found = {.delimiter = c->delimiter,
+                     .count = names->filled,
+                     .of_solution = c->of_solution,
+                     .named = true};
+    const char *repeated = NULL;
+    bool matches = c->of_solution && match_solution(&found, &repeated, names);
+    for (size_t i = 0; !c->of_solution && !matches && i < sizeof name_sets / sizeof *name_sets; i++)
+        matches = match_set(&found, &repeated, names, name_sets[i]);
+    if (matches) {
         *c = found;
         *twice = repeated;
-        return true;
     }
-    return false;
+    return matches;
 }
 
 bool columns_repeated(const columns *c, const record *r) {
-    columns again;
+    columns again = *c;
     const char *twice;
-    return c->named && match_header(&again, &twice, r, c->delimiter) &&
+    return c->named && columns_match(&again, &twice, r) &&
            memcmp(again.arrays, c->arrays, sizeof c->arrays) == 0 && again.system == c->system &&
            again.row == c->row;
 }
@@ -68,8 +86,11 @@ bool columns_from_header(columns *c, const char **twice, record *r, const char *
         if (*delimiter == '\t' && strstr(line, "\t\t") && line[strlen(line) - 1] != '\t')
             continue; /* tabs that only align */
         record_split(r, line, *delimiter);
-        if (match_header(c, twice, r, *delimiter)) {
-            c->may_have_index = *delimiter == ' ' && *line == ' ';
+        columns found = {.delimiter = *delimiter, .of_solution = c->of_solution};
+        if (columns_match(&found, twice, r)) {
+            *c = found;
+            c->indented = *delimiter == ' ' && *line == ' ';
+            c->quoted = *line == '"';
             return true;
         }
     }
@@ -95,11 +116,25 @@ void columns_adopt_delimiter(columns *c, record *first_row, const char *line) {
 }
 
 bool columns_skip_index(columns *c, const record *first_row, const char *line) {
-    if (!c->may_have_index || first_row->count != c->count + 1 || strncmp(line, "0 ", 2) != 0)
+    if (!c->named || first_row->count != c->count + 1)
         return false;
+    bool of_pandas = c->indented && strncmp(line, "0 ", 2) == 0;
+    /* R quotes its names, and not its numbers. */
+    size_t quotes = 0;
+    for (const char *at = line; *at; at++)
+        quotes += *at == '"';
+    bool quoted_by_r = c->quoted && *line == '"' && quotes < 2 * c->count;
+    int64_t index = 0;
+    bool counted_by_r = !of_pandas && !quoted_by_r && first_row->filled == first_row->count &&
+                        *line != ' ' && number_parse_whole(&index, first_row->fields[0]) &&
+                        index == 1;
+    if (!of_pandas && !quoted_by_r && !counted_by_r)
+        return false;
+    c->has_index = true;
+    c->next_index = counted_by_r ? index : 0;
     c->count++;
     for (int array = 0; array < ARRAY_COUNT; array++)
-        c->arrays[array]++;
+        c->arrays[array] += c->arrays[array] != NO_COLUMN;
     c->system += c->system != NO_COLUMN;
     c->row += c->row != NO_COLUMN;
     return true;

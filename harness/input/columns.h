@@ -12,11 +12,19 @@ typedef struct {
     char delimiter;
     size_t count;
     size_t arrays[ARRAY_COUNT], system, row;
-    bool named; /* by a header */
-    bool may_have_index;
+    bool of_solution;      /* x stands in d's place, and there is no a, b or c */
+    bool named;            /* by a header */
+    bool indented, quoted; /* the header, as pandas and R write it */
+    bool has_index;        /* a first field that the header has no name for */
+    int64_t next_index;    /* 0 unless only the count tells the index from a value */
 } columns;
 
-/* If the line is a header, leaves its fields in `r`, and in `twice` any name that it repeats. */
+/* A subscript or a unit may follow the name: a(i), d [K]. */
+bool columns_is_named(const char *field, const char *name);
+
+/* Both need c->of_solution, and leave in `twice` any name that comes twice. If the line is a
+ * header, its fields stay in `r`. */
+bool columns_match(columns *c, const char **twice, const record *names);
 bool columns_from_header(columns *c, const char **twice, record *r, const char *line);
 
 /* Whether the record is the same header again, as in files that were joined. */
@@ -28,7 +36,8 @@ bool columns_use(const columns *c, size_t column);
  * above list-directed rows. Takes another delimiter if it gives the header's count. */
 void columns_adopt_delimiter(columns *c, record *first_row, const char *line);
 
-/* Between blanks, pandas' index has no field in the header. Returns whether it found one. */
+/* The header has no field for R's row names, nor between blanks for pandas' index. Returns whether
+ * it found one. */
 bool columns_skip_index(columns *c, const record *first_row, const char *line);
 
 #endif

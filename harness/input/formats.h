@@ -3,7 +3,16 @@
 #define HARNESS_INPUT_FORMATS_H
 
 #include "harness/input/input.h"
+#include "harness/input/source.h"
+
+#define RAW_ADVICE                                                                                 \
+    "describe raw binary or Fortran's unformatted records with --raw f32 or --raw f64, and --n"
 
 bool formats_read(input_systems *systems, const input_request *request, failure *why);
+
+/* Refuses the formats that are known and not read, with what to do. */
+bool formats_check_known(source *s);
+/* The same, and any other binary file, with `advice`. */
+bool formats_check_text(source *s, const char *advice);
 
 #endif

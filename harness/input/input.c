@@ -1,5 +1,6 @@
 #include "harness/input/input.h"
 
+#include "harness/base/phrase.h"
 #include "harness/input/formats.h"
 #include "harness/input/systems.h"
 
@@ -39,31 +40,53 @@ static bool is_coupling(double corner) {
     return isfinite(corner) && corner != 0;
 }
 
-static void notice_corners(input_systems *systems, const input_request *request) {
-    int64_t count = 0;
-    for (size_t i = 0; i < systems->count; i++) {
-        const problem *p = &systems->problems[i];
-        for (int64_t first = 0; first < p->n * p->batch; first += p->n)
-            count += is_coupling(element_get(p->arrays[ARRAY_A], p->precision, first)) ||
-                     is_coupling(element_get(p->arrays[ARRAY_C], p->precision, first + p->n - 1));
-    }
-    if (count)
+/* Stored by columns, a diagonal has its zero at the other end. */
+static bool is_shifted(const problem *p, int array, int64_t system) {
+    int64_t first = system * p->n, last = first + p->n - 1;
+    double corner = element_get(p->arrays[array], p->precision, array == ARRAY_A ? first : last);
+    double other_end = element_get(p->arrays[array], p->precision, array == ARRAY_A ? last : first);
+    return is_coupling(corner) && !is_coupling(other_end);
+}
+
+static bool check_corners(input_systems *systems, const input_request *request, failure *why) {
+    int64_t total = 0, coupled = 0, shifted_a = 0, shifted_c = 0;
+    for (const problem *p = systems->problems; p < systems->problems + systems->count; p++)
+        for (int64_t k = 0; k < p->batch; k++, total++) {
+            coupled +=
+                is_coupling(element_get(p->arrays[ARRAY_A], p->precision, k * p->n)) ||
+                is_coupling(element_get(p->arrays[ARRAY_C], p->precision, (k + 1) * p->n - 1));
+            shifted_a += is_shifted(p, ARRAY_A, k);
+            shifted_c += is_shifted(p, ARRAY_C, k);
+        }
+    if (shifted_a == total && shifted_c == total && !systems->corners_are_placed)
+        return fail(
+            why, EXIT_BAD_INPUT,
+            "%s: a ends with a zero and c starts with one, while the corners a[0] and c[n-1] "
+            "have values: either a and c are swapped, or they are stored by columns, as in "
+            "SciPy's banded storage. Row i needs a[i] x[i-1] + b[i] x[i] + c[i] x[i+1], with "
+            "zeros in the corners unless it is --periodic",
+            request->path);
+    if (coupled)
         systems_add_notice(systems, request->path,
-                           "the corners a[0] and c[n-1] are ignored, but are not zero in %" PRId64
-                           " system%s; pass --periodic if the rows wrap around%s",
-                           count, count == 1 ? "" : "s",
-                           request->raw ? ", or else check --raw, --n and --raw-layout" : "");
+                           "the corners a[0] and c[n-1] are ignored, but are not zero in %s; "
+                           "pass --periodic if the rows wrap around%s",
+                           phrase_counted(coupled, "system").text,
+                           systems->corners_are_placed ? ""
+                           : shifted_a == total ? ", or move a down a row if it ends with padding"
+                           : shifted_c == total ? ", or move c up a row if it starts with padding"
+                           : request->raw       ? ", or else check --raw, --n and --raw-layout"
+                                                : "");
+    return true;
 }
 
 bool input_read(input_systems *systems, const input_request *request, failure *why) {
     *systems = (input_systems){0};
     if (!check_request(request, why) || !formats_read(systems, request, why) ||
-        !check_sizes(systems, request, why)) {
+        !check_sizes(systems, request, why) ||
+        !(request->periodic || check_corners(systems, request, why))) {
         input_clear(systems);
         return false;
     }
-    if (!request->periodic)
-        notice_corners(systems, request);
     return true;
 }
 

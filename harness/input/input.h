@@ -22,7 +22,8 @@ typedef struct {
 typedef struct {
     problem *problems;
     size_t count;
-    char *notices; /* lines that the user should see, each with its newline; or NULL */
+    char *notices;           /* lines that the user should see, each with its newline; or NULL */
+    bool corners_are_placed; /* by their row and column, so that no diagonal can be shifted */
 } input_systems;
 
 bool input_read(input_systems *systems, const input_request *request, failure *why);

@@ -131,5 +131,6 @@ bool market_next(market_entry *entry, market *m, const input_request *request) {
         return source_fail(s, s->line, "%zu fields, where an entry is %s", m->record.count,
                            m->coordinate ? "a row, a column and a value" : "one value");
     return read_place(entry, m) &&
-           marks_parse(&entry->value, &m->marks, s, m->record.fields[m->record.count - 1], request);
+           marks_parse(&entry->value, &m->marks, s, m->record.fields[m->record.count - 1], false,
+                       request);
 }

@@ -9,7 +9,8 @@ static bool may_group_thousands(const char *field, const char *comma) {
            strspn(comma + 1, DIGITS) == 3;
 }
 
-void marks_note(decimal_marks *marks, const char *field, int64_t line) {
+void marks_note(decimal_marks *marks, const char *field, number value, int64_t line) {
+    marks->finer_than_float = marks->finer_than_float || !number_may_be_float(field, value.f64);
     const char *mark = strpbrk(field, ".,");
     if (mark && *mark == '.' && !marks->point_line)
         marks->point_line = line;
@@ -23,11 +24,11 @@ void marks_note(decimal_marks *marks, const char *field, int64_t line) {
 }
 
 bool marks_parse(number *value, decimal_marks *marks, source *s, const char *field,
-                 const input_request *request) {
+                 bool may_be_corner, const input_request *request) {
     number_status status = number_parse(value, field, request);
-    if (status != NUMBER_OK)
+    if (may_be_corner ? status == NUMBER_INVALID : status != NUMBER_OK)
         return source_fail(s, s->line, "the value '%.40s' %s", field, number_fault(status));
-    marks_note(marks, field, s->line);
+    marks_note(marks, field, *value, s->line);
     return true;
 }
 

@@ -1,7 +1,6 @@
 #include "harness/input/matrix.h"
 
 #include "harness/input/rhs.h"
-#include "harness/input/systems.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -72,22 +71,16 @@ static bool place(problem *p, uint8_t *given, market_entry entry, const market *
 }
 
 static market_entry mirrored(market_entry entry, int sign) {
-    return (market_entry){entry.column,
-                          entry.row,
-                          {sign * entry.value.f64, (float)sign * entry.value.f32},
-                          entry.line};
+    number value = {sign * entry.value.f64, (float)sign * entry.value.f32, NUMBER_OK};
+    return (market_entry){entry.column, entry.row, value, entry.line};
 }
 
-static bool fill(input_systems *systems, const band *b, const rhs *sides, const market *m,
+static bool fill(input_systems *systems, const band *b, const market *m,
                  const input_request *request) {
     source *s = m->source;
-    problem *p = systems_add_problem(systems, s, m->rows, (int64_t)sides->count / m->rows, request);
+    problem *p = rhs_add_problem(systems, s, m->rows, request);
     if (!p)
         return false;
-    for (int array = 0; array < ARRAY_COUNT; array++)
-        for (size_t i = 0; i < sides->count; i++)
-            number_store(p, array, (int64_t)i, array == ARRAY_D ? sides->values[i] : (number){0});
-
     uint8_t *given = calloc((size_t)p->n, sizeof *given);
     if (!given)
         return source_fail(s, 0, "out of memory");
@@ -103,11 +96,9 @@ static bool fill(input_systems *systems, const band *b, const rhs *sides, const 
 bool matrix_read(input_systems *systems, source *s, const input_request *request) {
     market m;
     band b = {0};
-    rhs sides = {0};
+    systems->corners_are_placed = true;
     bool ok = market_open(&m, s) && check_sizes(&m, request) && gather(&b, &m, request) &&
-              rhs_read(&sides, systems, s, m.rows, request) &&
-              fill(systems, &b, &sides, &m, request);
-    free(sides.values);
+              fill(systems, &b, &m, request);
     free(b.entries);
     market_close(&m);
     return ok;

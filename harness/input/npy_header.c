@@ -21,13 +21,18 @@ static bool read_type(npy_header *h, source *s, const char *type) {
     int length = (int)strcspn(type, "'\"");
     if (length == 0)
         return damaged(s);
-    if (length != 3 || !strchr("<>=", type[0]) || type[1] != 'f' || !strchr("48", type[2]))
-        return source_fail(s, 0, "the dtype is %.*s; save a plain array of float32 or float64",
+    bool known = length == 3 && strchr("<>=|", type[0]) && strchr("fiu", type[1]) &&
+                 strchr(type[1] == 'f' ? "48" : "1248", type[2]);
+    if (!known)
+        return source_fail(s, 0,
+                           "the dtype is %.*s; save a plain array of float32, float64 or integers",
                            *type == '['  ? 10
                            : length < 20 ? length
                                          : 20,
                            *type == '[' ? "structured" : type);
+    h->data.kind = type[1] == 'f' ? STORED_REAL : type[1] == 'i' ? STORED_SIGNED : STORED_UNSIGNED;
     h->data.precision = type[2] == '4' ? PRECISION_F32 : PRECISION_F64;
+    h->data.integer_bytes = type[2] - '0';
     h->data.swapped = type[0] == (HOST_IS_BIG_ENDIAN ? '<' : '>');
     return true;
 }
@@ -39,9 +44,11 @@ static bool read_shape(npy_header *h, source *s, const char *text) {
     for (text += 1 + strspn(text + 1, " "); *text != ')'; text += strspn(text, "L, ")) {
         if (!isdigit((unsigned char)*text))
             return damaged(s);
-        if (h->axes == NPY_MOST_AXES)
-            return source_fail(s, 0, "the shape %s has too many axes; reshape it to (4, batch, n)",
-                               h->shape_text);
+        if (h->axes == MOST_AXES)
+            return source_fail(
+                s, 0,
+                "the shape %s has too many axes; reshape it so that the systems lie along one",
+                h->shape_text);
         char *end;
         h->shape[h->axes++] = strtoll(text, &end, 10);
         text = end;
@@ -50,7 +57,7 @@ static bool read_shape(npy_header *h, source *s, const char *text) {
 }
 
 static bool check_size(npy_header *h, source *s, int64_t held, bool fortran_order) {
-    int64_t size = (int64_t)precision_size(h->data.precision), elements = 1;
+    int64_t size = stored_size(&h->data), elements = 1;
     for (int i = 0; i < h->axes; i++) {
         int axis = fortran_order ? i : h->axes - 1 - i;
         h->steps[axis] = elements;
@@ -60,6 +67,7 @@ static bool check_size(npy_header *h, source *s, int64_t held, bool fortran_orde
                                " bytes after it hold",
                                h->shape_text, held);
     }
+    h->count = elements;
     return elements * size == held ||
            source_fail(s, 0,
                        "%" PRId64 " bytes follow the array of shape %s; save one array a file",
@@ -70,7 +78,7 @@ bool npy_header_read(npy_header *h, source *s) {
     *h = (npy_header){.data.source = s};
     if (!source_map(s))
         return false;
-    if (s->size < 12)
+    if (s->size < 12 || memcmp(s->bytes, NPY_MAGIC, strlen(NPY_MAGIC)) != 0)
         return damaged(s);
     int version = s->bytes[6];
     if (version < 1 || version > 3)
@@ -92,13 +100,4 @@ bool npy_header_read(npy_header *h, source *s) {
     return read_type(h, s, value_of(dictionary, "descr")) &&
            read_shape(h, s, value_of(dictionary, "shape")) &&
            check_size(h, s, s->size - start - length, fortran_order);
-}
-
-stored_array npy_header_view(const npy_header *h, int system_axis, int row_axis) {
-    stored_array view = h->data;
-    view.n = h->shape[row_axis];
-    view.row_step = h->steps[row_axis];
-    view.batch = system_axis < 0 ? 1 : h->shape[system_axis];
-    view.system_step = system_axis < 0 ? 0 : h->steps[system_axis];
-    return view;
 }

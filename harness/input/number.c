@@ -67,18 +67,33 @@ number_status number_parse(number *value, const char *text, const input_request 
     number_status status = convert(value, text, request);
     if (status == NUMBER_INVALID && respell(spelled, text))
         status = convert(value, spelled, request);
+    if (status == NUMBER_INVALID && means_missing(text))
+        status = NUMBER_MISSING;
+    else if (status == NUMBER_INVALID && text[strspn(text, "*")] == '\0')
+        status = NUMBER_STARS;
     if (status != NUMBER_OK)
-        *value = (number){NAN, NAN};
-    if (status != NUMBER_INVALID)
-        return status;
-    if (means_missing(text))
-        return NUMBER_MISSING;
-    return text[strspn(text, "*")] == '\0' ? NUMBER_STARS : NUMBER_INVALID;
+        *value = (number){NAN, NAN, status};
+    return status;
 }
 
 number_status number_classify(const char *text) {
     number unused;
     return number_parse(&unused, text, &in_double);
+}
+
+bool number_is_blank(const char *text) {
+    number value;
+    return number_parse(&value, text, &in_double) != NUMBER_INVALID && !(fabs(value.f64) > 0);
+}
+
+bool number_may_be_float(const char *text, double value) {
+    if (!isfinite(value) || value == (float)value)
+        return true;
+    int digits = 0;
+    for (text += strcspn(text, "123456789"); *text && strchr(".," DIGITS, *text); text++)
+        digits += *text >= '0';
+    double last_place = pow(10, floor(log10(fabs(value))) + 1 - digits);
+    return fabs(value - (float)value) <= 0.501 * last_place;
 }
 
 bool number_parse_whole(int64_t *value, const char *text) {
@@ -103,11 +118,4 @@ const char *number_fault(number_status status) {
     default:
         return "is not a number";
     }
-}
-
-void number_store(problem *p, int array, int64_t index, number value) {
-    element_set(p->arrays[array], p->precision, index,
-                p->precision == PRECISION_F32 ? value.f32 : value.f64);
-    if (p->unrounded[array])
-        p->unrounded[array][index] = value.f64;
 }

@@ -1,28 +1,32 @@
 #include "harness/input/paths.h"
 
-#include <stdio.h>
+#include "harness/base/text.h"
+
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
-static bool add(input_paths *found, char *path, failure *why) {
-    found->paths[found->count++] = path;
-    return path || fail(why, EXIT_BAD_INPUT, "out of memory");
-}
-
 static bool find_in_folder(input_paths *found, const input_request *request, failure *why) {
+    static const char *const own[] = {"npy", "txt", "csv", "dat", NULL};
+    static const char *const raw[] = {"bin", "dat", NULL};
+    const char *const *extension = request->raw ? raw : own;
     for (int array = 0; array < ARRAY_COUNT; array++) {
-        char *path = NULL;
-        if (asprintf(&path, "%s/%c.%s", request->path, 'a' + array, request->raw ? "bin" : "npy") <
-            0)
-            return fail(why, EXIT_BAD_INPUT, "out of memory");
-        found->paths[found->count++] = path;
-        if (access(path, F_OK) != 0)
-            return fail(why, EXIT_BAD_INPUT,
-                        "%s: the folder has no %s; it needs a.npy, b.npy, c.npy and d.npy, or with "
-                        "--raw a.bin to d.bin",
-                        request->path, strrchr(path, '/') + 1);
+        char **path = &found->paths[found->count++];
+        /* a's extension holds for all four. */
+        for (;; extension++) {
+            text_set(path, "%s/%c.%s", request->path, 'a' + array, *extension);
+            if (access(*path, F_OK) == 0)
+                break;
+            if (array > 0 || !extension[1])
+                return fail(why, EXIT_BAD_INPUT,
+                            "%s: the folder has no %c.%s; it needs a, b, c and d as .npy, .txt, "
+                            ".csv or .dat, or with --raw as .bin or .dat",
+                            request->path, 'a' + array,
+                            array > 0      ? *extension
+                            : request->raw ? *raw
+                                           : *own);
+        }
     }
     return true;
 }
@@ -38,11 +42,12 @@ bool paths_find(input_paths *found, const input_request *request, failure *why) 
     int names = 1;
     for (const char *c = path; *c; c++)
         names += *c == ',';
-    if (exists || names != ARRAY_COUNT)
-        return add(found, strdup(path), why);
-    for (; names > 0; names--, path += strcspn(path, ",") + 1)
-        if (!add(found, strndup(path, strcspn(path, ",")), why))
-            return false;
+    bool is_list = !exists && names == ARRAY_COUNT;
+    while (found->count < (is_list ? ARRAY_COUNT : 1)) {
+        size_t length = strcspn(path, is_list ? "," : "");
+        found->paths[found->count++] = allocated(strndup(path, length));
+        path += length + 1;
+    }
     return true;
 }
 

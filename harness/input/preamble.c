@@ -1,9 +1,9 @@
 #include "harness/input/preamble.h"
 
+#include "harness/input/comment.h"
 #include "harness/input/number.h"
 #include "harness/input/systems.h"
 
-#include <ctype.h>
 #include <inttypes.h>
 #include <string.h>
 
@@ -12,22 +12,8 @@
 static const columns unnamed = {
     .count = ARRAY_COUNT, .arrays = {0, 1, 2, 3}, .system = NO_COLUMN, .row = NO_COLUMN};
 
-static const char *after_comment_mark(const char *line) {
-    line += strspn(line, BLANKS);
-    size_t marks = strspn(line, "#!%");
-    return marks ? line + marks : NULL;
-}
-
-/* A row may start with a label such as #1, or with a spreadsheet's #DIV/0!. */
-bool preamble_is_comment(const char *line, char delimiter) {
-    const char *text = after_comment_mark(line);
-    if (!text || !*text || *text == ' ')
-        return text != NULL;
-    return delimiter == ' ' ? !isdigit((unsigned char)*text) : !strchr(text, delimiter);
-}
-
 /* The delimiter that makes the line a row of numbers, or 0 if none does. */
-static char row_delimiter(record *r, const char *line) {
+static char row_delimiter(record *r, const char *line, size_t fewest_fields) {
     char best = 0;
     size_t most = 1;
     for (const char *delimiter = DELIMITERS; *delimiter; delimiter++) {
@@ -40,7 +26,7 @@ static char row_delimiter(record *r, const char *line) {
         }
         bool only_aligns =
             *delimiter == '\t' && r->filled > ARRAY_COUNT && numbers == ARRAY_COUNT && words == 0;
-        if (r->count >= 3 && numbers > words && numbers > most && !only_aligns) {
+        if (r->count >= fewest_fields && numbers > words && numbers > most && !only_aligns) {
             best = *delimiter;
             most = numbers;
         }
@@ -52,37 +38,41 @@ typedef struct {
     columns header;
     bool commented;
     const char *twice;
-    int64_t header_line, title_line;
-    char ignored[160], title[160];
+    outer_columns unused;
+    int64_t header_line, title_line, comment_line;
+    comment_kind comment_kind; /* of the one that is most like a header */
+    char title[160], comment[84];
 } preamble;
 
 static bool take_header(preamble *seen, record *r, const char *line, int64_t line_number) {
-    const char *comment = after_comment_mark(line);
+    const char *comment = comment_text(line);
     /* "#,a,b,c,d" numbers its rows, and "#a,b,c,d" is a comment. */
     bool commented = comment && !(*comment && strchr(",;|", *comment));
     if (!columns_from_header(&seen->header, &seen->twice, r, commented ? comment : line))
         return false;
     seen->commented = commented;
-    seen->header.may_have_index &= !commented;
+    seen->header.indented &= !commented;
     seen->header_line = line_number;
-    seen->ignored[0] = '\0';
-    for (size_t i = 0; i < r->filled && i < LIMIT_COLUMNS; i++) {
-        size_t used = strlen(seen->ignored);
-        if (*r->fields[i] && !columns_use(&seen->header, i))
-            (void)snprintf(seen->ignored + used, sizeof seen->ignored - used, "%s'%.30s'",
-                           used ? ", " : "", r->fields[i]);
-    }
+    outer_begin(&seen->unused, &seen->header, r);
     return true;
 }
 
-static bool accept_header(columns *c, input_systems *systems, source *s, const preamble *seen) {
+static void take_comment(preamble *seen, const char *line, int64_t line_number) {
+    comment_kind kind = comment_classify(comment_text(line));
+    if (kind == COMMENT_PROSE || kind < seen->comment_kind)
+        return;
+    seen->comment_kind = kind;
+    seen->comment_line = line_number;
+    (void)snprintf(seen->comment, sizeof seen->comment, "%s", line);
+}
+
+static bool accept_header(columns *c, outer_columns *unused, source *s, const preamble *seen) {
     *c = seen->header;
+    *unused = seen->unused;
     if (seen->twice)
         return source_fail(s, seen->header_line, "two columns are named %s", seen->twice);
     if (c->count > LIMIT_COLUMNS)
         return source_fail(s, seen->header_line, "more than %d columns", LIMIT_COLUMNS);
-    if (*seen->ignored)
-        systems_add_notice(systems, s->path, "columns not used: %s", seen->ignored);
     return true;
 }
 
@@ -103,6 +93,19 @@ static bool accept_unnamed(input_systems *systems, source *s, record *r, const p
     if (delimiter != ' ' && is_pandas_numbering(r))
         return source_fail(s, s->line,
                            "0,1,2,3 may be a row or pandas' column numbers; " HEADER_ADVICE);
+    /* The first row has nothing below the diagonal, so a zero elsewhere shows another order. */
+    bool out_of_order =
+        !number_is_blank(record_field(r, ARRAY_A)) &&
+        (number_is_blank(record_field(r, ARRAY_B)) || number_is_blank(record_field(r, ARRAY_C)));
+    if (seen->comment_kind == COMMENT_NAMES ||
+        (seen->comment_kind == COMMENT_FOUR_WORDS && out_of_order))
+        return source_fail(s, seen->comment_line,
+                           "'%s' seems to name the columns, but is no known header; " HEADER_ADVICE,
+                           seen->comment);
+    if (seen->comment_kind == COMMENT_FOUR_WORDS)
+        systems_add_notice(systems, s->path,
+                           "'%s' is taken as a comment, and the columns as a, b, c, d",
+                           seen->comment);
     if (!seen->title_line)
         return true;
     size_t row_width = r->count;
@@ -124,18 +127,21 @@ static bool is_prose(const columns *header, const record *first_row) {
            header->row == NO_COLUMN && at[0] < at[1] && at[1] < at[2] && at[2] < at[3];
 }
 
-const char *preamble_read(columns *c, input_systems *systems, source *s, record *r) {
-    preamble seen = {0};
+const char *preamble_read(columns *c, outer_columns *unused, input_systems *systems, source *s,
+                          record *r) {
+    preamble seen = {.header.of_solution = c->of_solution};
     const char *line;
     while ((line = source_line(s)) && s->line - 1 <= LIMIT_TITLE_LINES) {
         if (take_header(&seen, r, line, s->line) && !seen.commented) {
-            if (!accept_header(c, systems, s, &seen))
+            if (!accept_header(c, unused, s, &seen))
                 return NULL;
             return "";
         }
-        char delimiter = row_delimiter(r, line);
-        if (delimiter ? preamble_is_comment(line, delimiter)
-                      : after_comment_mark(line) || !line[strspn(line, DELIMITERS "\"")])
+        char delimiter = row_delimiter(r, line, c->of_solution ? 2 : 3);
+        if (comment_text(line) && seen.header_line != s->line)
+            take_comment(&seen, line, s->line);
+        if (delimiter ? comment_is_line(line, delimiter)
+                      : comment_text(line) || !line[strspn(line, DELIMITERS "\"")])
             continue;
         if (!delimiter) {
             seen.title_line = s->line;
@@ -143,17 +149,19 @@ const char *preamble_read(columns *c, input_systems *systems, source *s, record 
             continue;
         }
         record_split(r, line, delimiter);
+        if (c->of_solution && !seen.header_line)
+            continue;
         *c = unnamed;
         bool accepted = seen.header_line && !is_prose(&seen.header, r)
-                            ? accept_header(c, systems, s, &seen)
+                            ? accept_header(c, unused, s, &seen)
                             : accept_unnamed(systems, s, r, &seen, delimiter);
         c->delimiter = delimiter;
         return accepted ? line : NULL;
     }
     if (!s->failed)
-        source_fail(s, 0,
-                    "found neither the header a,b,c,d nor a row of four numbers in %" PRId64
-                    " line%s",
+        source_fail(s, 0, "found %s in %" PRId64 " line%s",
+                    c->of_solution ? "no values under the header"
+                                   : "neither the header a,b,c,d nor a row of four numbers",
                     s->line - (line != NULL), s->line == 1 ? "" : "s");
     return NULL;
 }

@@ -2,14 +2,13 @@
 #ifndef HARNESS_INPUT_PREAMBLE_H
 #define HARNESS_INPUT_PREAMBLE_H
 
-#include "harness/input/columns.h"
-#include "harness/input/input.h"
+#include "harness/input/outer.h"
 
 #define LIMIT_TITLE_LINES 10000
 
-/* Returns the line to go on with, which may be blank, or NULL with s->failed. */
-const char *preamble_read(columns *c, input_systems *systems, source *s, record *r);
-
-bool preamble_is_comment(const char *line, char delimiter);
+/* Needs c->of_solution. Returns the line to go on with, which may be blank, or NULL with s->failed.
+ */
+const char *preamble_read(columns *c, outer_columns *unused, input_systems *systems, source *s,
+                          record *r);
 
 #endif

@@ -1,13 +1,13 @@
-/* Binary files with no header, as C's fwrite and Fortran's stream I/O write them. */
+/* Binary files with no header, as C's fwrite and Fortran's unformatted I/O write them. */
 #ifndef HARNESS_INPUT_RAW_H
 #define HARNESS_INPUT_RAW_H
 
 #include "harness/input/stored.h"
 
-/* `count` is 1 for the four arrays in turn in one file, or ARRAY_COUNT for a file each. */
+/* `count` is 1 for the four arrays in one file, or ARRAY_COUNT for a file each. */
 bool raw_read(input_systems *systems, source *files, int count, const input_request *request);
 
-/* Fails if the mapped file is made of Fortran's sequential records, in that byte order. */
-bool raw_check_unmarked(source *s, bool swapped);
+/* Whether --raw names the byte order that the host does not have. Without it, little-endian. */
+bool raw_is_swapped(const input_request *request);
 
 #endif

@@ -8,6 +8,7 @@
 
 /* A record is at most two lines, and each stored field ends in a zero. */
 enum { TEXT_BYTES = 2 * LIMIT_LINE_BYTES + LIMIT_COLUMNS + 2 };
+enum { WRAPPED_SHORTEST = 54, WRAPPED_LONGEST = 80 };
 
 bool record_init(record *r, source *s) {
     *r = (record){.text = malloc(TEXT_BYTES)};
@@ -23,37 +24,35 @@ void record_clear(record *r) {
     r->text = NULL;
 }
 
-/* Takes the "2*" off "2*0.0". */
-static size_t take_repeat_count(const char **text, size_t *length) {
-    size_t digits = 0, repeats = 0;
-    for (; digits < *length && digits < 9 && isdigit((unsigned char)(*text)[digits]); digits++)
-        repeats = 10 * repeats + (size_t)((*text)[digits] - '0');
-    if (repeats == 0 || digits + 1 >= *length || (*text)[digits] != '*' ||
-        !strchr("+-.NI" DIGITS, (*text)[digits + 1]))
-        return 1;
-    *text += digits + 1;
-    *length -= digits + 1;
-    return repeats;
-}
-
-static void add_field(record *r, const char *text, size_t length, bool quoted) {
+/* Without blanks around it, and unless it was quoted, with the "2*" taken off "2*0.0". */
+static record_word word_of(const char *text, size_t length, bool quoted) {
     for (; length > 0 && isspace((unsigned char)*text); length--)
         text++;
     while (length > 0 && isspace((unsigned char)text[length - 1]))
         length--;
-    size_t end = r->count + (quoted ? 1 : take_repeat_count(&text, &length));
+    size_t digits = 0, repeats = 0;
+    for (; digits < length && digits < 9 && isdigit((unsigned char)text[digits]); digits++)
+        repeats = 10 * repeats + (size_t)(text[digits] - '0');
+    if (quoted || repeats == 0 || digits + 1 >= length || text[digits] != '*' ||
+        !strchr("+-.NI" DIGITS, text[digits + 1]))
+        return (record_word){text, length, 1};
+    return (record_word){text + digits + 1, length - digits - 1, repeats};
+}
+
+static void add_field(record *r, record_word word) {
+    size_t end = r->count + word.repeats;
     if (r->count < LIMIT_COLUMNS) {
         char *copy = r->text + r->used;
-        if (length > 0)
-            memcpy(copy, text, length);
-        copy[length] = '\0';
-        r->used += length + 1;
+        if (word.length > 0)
+            memcpy(copy, word.text, word.length);
+        copy[word.length] = '\0';
+        r->used += word.length + 1;
         for (size_t i = r->count; i < end && i < LIMIT_COLUMNS; i++)
             r->fields[i] = copy;
     }
-    r->repeated |= end > r->count + 1;
+    r->repeated |= word.repeats > 1;
     r->count = end;
-    if (length > 0)
+    if (word.length > 0)
         r->filled = end;
 }
 
@@ -84,22 +83,32 @@ static size_t word_length(const char *word) {
     return i;
 }
 
+record_word record_next_word(const char **line) {
+    const char *start = *line + strspn(*line, BLANKS);
+    if (!*start)
+        return (record_word){start, 0, 0};
+    const char *close = *start == '"' || *start == '\'' ? strchr(start + 1, *start) : NULL;
+    *line = close ? close + 1 : start + word_length(start);
+    return close ? word_of(start + 1, (size_t)(close - start - 1), true)
+                 : word_of(start, (size_t)(*line - start), false);
+}
+
+bool record_may_wrap(const char *line) {
+    size_t length = *line == ' ' ? strlen(line) : 0;
+    return length >= WRAPPED_SHORTEST && length <= WRAPPED_LONGEST;
+}
+
 void record_add_words(record *r, const char *line) {
-    while (*(line += strspn(line, BLANKS))) {
+    for (record_word word; (word = record_next_word(&line)).repeats; add_field(r, word))
         if (r->count > LIMIT_COLUMNS) {
             r->filled = r->count;
             return;
         }
-        const char *close = *line == '"' || *line == '\'' ? strchr(line + 1, *line) : NULL;
-        size_t length = close ? (size_t)(close - line) + 1 : word_length(line);
-        add_field(r, close ? line + 1 : line, close ? length - 2 : length, close != NULL);
-        line += length;
-    }
 }
 
 static void on_field(void *text, size_t length, void *data) {
     record *r = data;
-    add_field(r, text, length, r->quoted);
+    add_field(r, word_of(text, length, r->quoted));
     r->quoted = false;
 }
 

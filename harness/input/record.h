@@ -33,6 +33,18 @@ void record_split(record *r, const char *line, char delimiter);
 /* The same for the line just read from `s`, and for those after it while a quote is open. */
 bool record_read(record *r, source *s, const char *line, char delimiter);
 
+typedef struct {
+    const char *text;
+    size_t length;
+    size_t repeats; /* 0 at the end of the line */
+} record_word;
+
+/* Takes the next word off a line, without its quotes or its repeat count. */
+record_word record_next_word(const char **line);
+
+/* Some Fortran compilers break list-directed output before a value that would pass column 80. */
+bool record_may_wrap(const char *line);
+
 /* Adds the words of one more line. */
 void record_add_words(record *r, const char *line);
 

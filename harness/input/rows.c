@@ -1,5 +1,6 @@
 #include "harness/input/rows.h"
 
+#include "harness/base/allocation.h"
 #include "harness/input/systems.h"
 
 #include <inttypes.h>
@@ -25,17 +26,13 @@ static table_system *add_system(table_rows *t, source *s, const char *label) {
     if (!grown)
         return NULL;
     t->systems = grown;
-    table_system *system = malloc(sizeof *system);
-    if (system) {
-        *system = (table_system){.label = label ? strdup(label) : NULL,
-                                 .position = (uint32_t)t->system_count,
-                                 .lowest_place = INT64_MAX};
-        t->systems[t->system_count++] = system;
-        if (!label || (system->label && tsearch(system, &t->by_label, compare_labels)))
-            return system;
-    }
-    source_fail(s, s->line, "out of memory");
-    return NULL;
+    table_system *system = allocated(malloc(sizeof *system));
+    *system = (table_system){.label = label ? allocated(strdup(label)) : NULL,
+                             .position = (uint32_t)t->system_count,
+                             .lowest_place = INT64_MAX};
+    if (label)
+        allocated(tsearch(system, &t->by_label, compare_labels));
+    return t->systems[t->system_count++] = system;
 }
 
 static table_system *find_system(table_rows *t, const char *label, int64_t n) {
@@ -128,7 +125,7 @@ static bool add_problems(input_systems *systems, table_rows *t, source *s,
 }
 
 static bool store_row(problem *p, bool *taken, const table_row *row, const table_system *system,
-                      source *s) {
+                      const char *letters, source *s) {
     int64_t i = row->place - system->lowest_place;
     if (i >= system->n)
         return source_fail(s, row->line,
@@ -142,12 +139,13 @@ static bool store_row(problem *p, bool *taken, const table_row *row, const table
                            row->place);
     taken[i] = true;
     for (int array = 0; array < ARRAY_COUNT; array++) {
-        bool corner = (array == ARRAY_A && i == 0) || (array == ARRAY_C && i == system->n - 1);
-        if (row->status[array] != NUMBER_OK && (!corner || p->periodic))
-            return source_fail(s, row->line, "the value of %c %s%s", 'a' + array,
-                               number_fault((number_status)row->status[array]),
-                               corner ? ", and --periodic needs it" : "");
-        number_store(p, array, system->offset + i, (number){row->f64[array], row->f32[array]});
+        number value = {row->f64[array], row->f32[array], (number_status)row->status[array]};
+        row_span counted = problem_rows_that_count(p, array);
+        if (value.status != NUMBER_OK && i >= counted.first && i < counted.end)
+            return source_fail(s, row->line, "the value of %c %s%s", letters[array],
+                               number_fault(value.status),
+                               p->periodic ? ", and --periodic needs it" : "");
+        number_store(p, array, system->offset + i, value);
     }
     return true;
 }
@@ -164,7 +162,7 @@ bool rows_finish(input_systems *systems, table_rows *t, source *s, const input_r
     for (size_t i = 0; ok && i < t->row_count; i++) {
         const table_system *system = t->systems[t->rows[i].system];
         ok = store_row(&systems->problems[system->problem], taken + system->rows_earlier,
-                       &t->rows[i], system, s);
+                       &t->rows[i], system, t->letters, s);
     }
     free(taken);
     const problem *smallest = systems->problems;

@@ -6,7 +6,7 @@
 #include "harness/input/source.h"
 
 typedef struct {
-    double f64[ARRAY_COUNT];
+    double f64[ARRAY_COUNT]; /* apart, since four `number`s would take more room */
     float f32[ARRAY_COUNT];
     int64_t line;
     int64_t place; /* the row column, if there is one */
@@ -20,7 +20,8 @@ typedef struct {
     struct table_system **systems; /* in order of first appearance */
     size_t system_count;
     void *by_label;
-    bool placed; /* by a row column; if not, rows keep their order */
+    const char *letters; /* of the four arrays, for messages */
+    bool placed;         /* by a row column; if not, rows keep their order */
 } table_rows;
 
 /* Without a label, a new system starts every `n` rows, or never if `n` is 0. */

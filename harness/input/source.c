@@ -1,5 +1,8 @@
 #include "harness/input/source.h"
 
+#include "harness/base/phrase.h"
+#include "harness/base/text.h"
+
 #include <errno.h>
 #include <inttypes.h>
 #include <stdarg.h>
@@ -12,15 +15,15 @@
 enum { BUFFER_BYTES = LIMIT_LINE_BYTES + 2, FIRST_CAPACITY = 256 };
 
 bool source_fail(source *s, int64_t line, const char *format, ...) {
-    char cause[sizeof s->why->message];
     va_list arguments;
     va_start(arguments, format);
-    (void)vsnprintf(cause, sizeof cause, format, arguments);
+    char *cause = text_format(format, arguments);
     va_end(arguments);
     s->failed = true;
-    if (line == 0)
-        return fail(s->why, EXIT_BAD_INPUT, "%s: %s", s->path, cause);
-    return fail(s->why, EXIT_BAD_INPUT, "%s: line %" PRId64 ": %s", s->path, line, cause);
+    fail(s->why, EXIT_BAD_INPUT, "%s: %s%s", s->path,
+         line ? phrase_of("line %" PRId64 ": ", line).text : "", cause);
+    free(cause);
+    return false;
 }
 
 static bool refill(source *s) {
@@ -49,22 +52,32 @@ bool source_open(source *s, const char *path, failure *why) {
     return s->end > s->start || source_fail(s, 0, "the file is empty");
 }
 
+void source_of_memory(source *s, char *path, void *bytes, int64_t size, failure *why) {
+    *s = (source){.path = path, .why = why, .size = size, .bytes = bytes, .memory = bytes};
+    s->own_path = path;
+}
+
 bool source_map(source *s) {
+    if (s->bytes)
+        return true;
     if (s->size < 0)
         return source_fail(s, 0, "binary input must be a file, not a pipe or a device");
     void *bytes = mmap(NULL, (size_t)s->size, PROT_READ, MAP_PRIVATE, fileno(s->file), 0);
     if (bytes == MAP_FAILED)
         return source_fail(s, 0, "cannot map its %" PRId64 " bytes: %s", s->size, strerror(errno));
-    s->bytes = bytes;
+    s->bytes = s->map = bytes;
+    s->mapped = (size_t)s->size;
     return true;
 }
 
 void source_close(source *s) {
-    if (s->bytes)
-        munmap((void *)s->bytes, (size_t)s->size);
+    if (s->map)
+        munmap(s->map, s->mapped);
     if (s->file)
         (void)fclose(s->file);
     free(s->buffer);
+    free(s->memory);
+    free(s->own_path);
     *s = (source){0};
 }
 
@@ -88,8 +101,15 @@ char *source_line(source *s) {
         return NULL;
 
     char *line = s->buffer + s->start;
+    s->line += !s->mid_line;
+    s->mid_line = false;
+    for (const char *gap = " \t;,"; s->splits_long_lines && length > LIMIT_LINE_BYTES && *gap;
+         gap++) {
+        const char *last = memrchr(line, *gap, LIMIT_LINE_BYTES);
+        s->mid_line = last != NULL;
+        length = s->mid_line ? (size_t)(last - line) : length;
+    }
     bool unended = s->start + length == s->end;
-    s->line++;
     if (s->size > LIMIT_TEXT_BYTES || s->bytes_read > LIMIT_TEXT_BYTES)
         source_fail(s, 0, "text is limited to %" PRId64 " GiB; use .npy or raw binary",
                     LIMIT_TEXT_BYTES >> 30);

@@ -22,12 +22,20 @@ typedef struct {
     size_t start, end;          /* the part of the buffer not yet given out */
     int64_t line;               /* the number of the last line given out */
     const unsigned char *bytes; /* the whole file, after source_map */
+    size_t mapped;              /* the size of `map` */
+    void *map;
+    void *memory; /* what a reader made of the file; freed with the source */
+    char *own_path;
+    bool splits_long_lines; /* into pieces, between values, in place of refusing them */
+    bool mid_line;          /* the next piece goes on with this line */
     bool failed;
     failure *why;
 } source;
 
 /* Call source_close whether or not it succeeds. */
 bool source_open(source *s, const char *path, failure *why);
+/* A binary file that is already in memory. Takes over `path` and `bytes`. */
+void source_of_memory(source *s, char *path, void *bytes, int64_t size, failure *why);
 void source_close(source *s);
 
 /* Both look at the first bytes, after any byte order mark, before a line is read. */

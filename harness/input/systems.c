@@ -1,7 +1,7 @@
 #include "harness/input/systems.h"
 
-#include <stdarg.h>
-#include <stdio.h>
+#include "harness/base/text.h"
+
 #include <stdlib.h>
 
 problem *systems_add_problem(input_systems *systems, source *s, int64_t n, int64_t batch,
@@ -20,13 +20,10 @@ problem *systems_add_problem(input_systems *systems, source *s, int64_t n, int64
 }
 
 void systems_add_notice(input_systems *systems, const char *path, const char *format, ...) {
-    char text[512], *all = NULL;
     va_list arguments;
     va_start(arguments, format);
-    (void)vsnprintf(text, sizeof text, format, arguments);
+    char *text = text_format(format, arguments);
     va_end(arguments);
-    if (asprintf(&all, "%s%s: %s\n", systems->notices ? systems->notices : "", path, text) < 0)
-        return;
-    free(systems->notices);
-    systems->notices = all;
+    text_set(&systems->notices, "%s%s: %s\n", text_or(systems->notices, ""), path, text);
+    free(text);
 }

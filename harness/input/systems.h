@@ -5,6 +5,8 @@
 #include "harness/input/input.h"
 #include "harness/input/source.h"
 
+#define BANDED_ADVICE "For SciPy's solve_banded, a is ab[2, :-1], b is ab[1] and c is ab[0, 1:]"
+
 /* A problem named and set up as `request` says, with its arrays still to fill; NULL on failure.
  * It may move the earlier ones. */
 problem *systems_add_problem(input_systems *systems, source *s, int64_t n, int64_t batch,

@@ -1,39 +1,10 @@
-#include "harness/input/stored.h"
-#include "tests/input/reading.h"
+#include "tests/input/writing.h"
 
 #include <stdlib.h>
 #include <sys/stat.h>
 
 /* Large enough for several tiles each way. */
 enum { N = 70, BATCH = 1100, ROWS = N * BATCH };
-
-static void put_values(FILE *file, const char *dtype, const double *values, size_t count) {
-    size_t size = (size_t)(dtype[2] - '0');
-    bool swapped = (dtype[0] == '>') != HOST_IS_BIG_ENDIAN;
-    for (size_t i = 0; i < count; i++) {
-        float single = (float)values[i];
-        const unsigned char *bytes = size == 4 ? (const void *)&single : (const void *)&values[i];
-        for (size_t k = 0; k < size; k++)
-            (void)putc_unlocked(bytes[swapped ? size - 1 - k : k], file);
-    }
-}
-
-/* Without a shape, the values alone. `order` is fortran_order. */
-static input_request save(const char *name, const char *dtype, const char *order, const char *shape,
-                          const double *values, size_t count) {
-    const char *path = scratch_path(name);
-    FILE *file = fopen(path, "wb");
-    assert_non_null(file);
-    if (shape) {
-        char header[118];
-        (void)snprintf(header, sizeof header, "{'descr': '%s', 'fortran_order': %s, 'shape': %s, }",
-                       dtype, order, shape);
-        (void)fprintf(file, "\x93NUMPY%c%c%c%c%-117s\n", 1, 0, 118, 0, header);
-    }
-    put_values(file, dtype, values, count);
-    assert_int_equal(fclose(file), 0);
-    return file_request(path);
-}
 
 /* Every element holds its index in (4, BATCH, N), and lies where the steps put it. */
 static const double *numbered(int array_step, int system_step, int row_step) {
@@ -133,7 +104,7 @@ static void bad_npy_headers_are_refused(void **state) {
         {"<f8", "(4, 4611686018427387904, 99999999999999999999)", "more than the 128 bytes"},
         {"<f8", "(4, 3)", "32 bytes follow the array"},
         {"<f8", "(4, -4)", "damaged"},
-        {"<i8", "(4, 4)", "the dtype is <i8"},
+        {"<c8", "(4, 4)", "the dtype is <c8"},
     };
     for (size_t i = 0; i < COUNT(cases); i++)
         assert_refused(save("bad.npy", cases[i][0], "False", cases[i][1], (double[16]){0}, 16),
@@ -164,29 +135,6 @@ static void raw_reads_both_layouts_and_checks_its_size(void **state) {
     assert_refused(request, "--raw is 'f16'");
 }
 
-static void fortran_record_markers_are_recognised(void **state) {
-    (void)state;
-    struct {
-        int32_t before;
-        float values[5];
-        int32_t after;
-    } records[ARRAY_COUNT];
-    for (int i = 0; i < ARRAY_COUNT; i++)
-        records[i] = (__typeof__(*records)){20, {1, 2, 3, 4, 5}, 20};
-    input_request request = file_request(scratch_file("fort.10", records, sizeof records));
-    assert_refused(request, "access='stream'");
-    request.raw = "f32";
-    request.n = 7; /* the size alone would fit */
-    assert_refused(request, "access='stream'");
-    request.raw = "f32be";
-    request.n = 5;
-    assert_refused(request, "access='stream'");
-
-    const int32_t with_empty_record[] = {4, 1, 4, 0, 0, 4, 2, 4};
-    scratch_file("fort.10", with_empty_record, sizeof with_empty_record);
-    assert_refused((input_request){.path = request.path, .raw = "f32", .n = 2}, "access='stream'");
-}
-
 /* The bytes of 2.0f, reversed, are the record length 64. */
 static void a_constant_diagonal_is_not_taken_for_record_markers(void **state) {
     (void)state;
@@ -210,7 +158,6 @@ int main(void) {
         cmocka_unit_test(doubles_narrow_only_when_asked),
         cmocka_unit_test(bad_npy_headers_are_refused),
         cmocka_unit_test(raw_reads_both_layouts_and_checks_its_size),
-        cmocka_unit_test(fortran_record_markers_are_recognised),
         cmocka_unit_test(a_constant_diagonal_is_not_taken_for_record_markers),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -61,8 +61,8 @@ static void right_hand_sides_come_in_several_forms(void **state) {
     assert_element(systems.problems, ARRAY_B, 6, 5.5);
     input_clear(&systems);
 
-    assert_refused(with_rhs("1\n2\n"), "rhs.txt: the right-hand side has 2 rows, and the matrix 5");
-    assert_refused(with_rhs("1\n2\n3\n4\n5\n6\n"), "line 6: more than the matrix's 5 rows");
+    assert_refused(with_rhs("1\n2\n"), "rhs.txt: it has 2 values, but the matrix needs");
+    assert_refused(with_rhs("1\n2\n3\n4\n5\n6\n"), "it has 6 values");
     assert_refused(with_rhs(COORDINATE "5 99999999999 1\n1 1 1\n"), "must be a general array");
     input_request request = with_rhs("1\n");
     request.path = "tests/cases/solve/one-row.csv";
@@ -80,7 +80,7 @@ static void a_text_right_hand_side_is_one_column(void **state) {
     assert_uneven(with_rhs("7,0\n5,5\n16,5\n40,0\n18,0\n"));
     assert_refused(with_rhs(",d\n0,7.0\n1,5.5\n"), "line 2: expected one value a line");
     assert_refused(with_rhs("d\nabout 7\n5.5\n16.5\n40\n18\n"),
-                   "line 2: this is not a number, and only 4 of");
+                   "it has 4 values after the heading in line 2");
     assert_refused(with_rhs("d\n7x\n5.5\n"), "line 2: the value '7x' is not a number");
 }
 
@@ -98,6 +98,11 @@ static void a_missing_right_hand_side_is_seeded_and_announced(void **state) {
     assert_notice(file_request(MATRIX), "no --rhs, so the right-hand side is random");
     double value = seeded_value(1);
     assert_true(fabs(value) < 1 && value == seeded_value(1) && value != seeded_value(2));
+    input_request zeros = {.path = MATRIX, .rhs_is_zero = true};
+    input_systems systems = must_read(zeros);
+    assert_null(systems.notices);
+    assert_element(systems.problems, ARRAY_D, 4, 0);
+    input_clear(&systems);
     assert_true(value != seeded_value(1 + (UINT64_C(1) << 40)));
 }
 

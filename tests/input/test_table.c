@@ -94,7 +94,7 @@ static void faults_name_line_and_cause(void **state) {
         {"\xff\xfe"
          "a",
          "UTF-16"},
-        {"PK\x03\x04", "zip archive"},
+        {"PK\x03\x04", "the archive is damaged or cut short"},
         {"\x89HDF\r\n", "HDF5 or NetCDF; save its arrays as .npy"},
         {"CDF\x02", "NetCDF"},
         {"MATLAB 5.0 MAT-file, Platform: posix", "a MAT-file"},
