@@ -5,6 +5,11 @@
 // pcrbench builds this file under each flag set. docs/your-kernel.md describes the interface.
 #include <pcrbench_solver.h>
 
+// So that --flag-set fdividef=-DDIVIDE=__fdividef can try the intrinsic in the same run.
+#ifndef DIVIDE
+#define DIVIDE(dividend, divisor) ((dividend) / (divisor))
+#endif
+
 constexpr int max_rows = 1024;
 
 template <typename Real>
@@ -15,9 +20,9 @@ __global__ void __launch_bounds__(max_rows) unit_diagonal_pcr(pcrbench_job job) 
 
     // a[0] and c[n-1] may hold anything.
     const Real b = static_cast<Real *>(job.b)[at];
-    Real my_a = i > 0 ? static_cast<Real *>(job.a)[at] / b : 0;
-    Real my_c = i < n - 1 ? static_cast<Real *>(job.c)[at] / b : 0;
-    Real my_d = static_cast<Real *>(job.d)[at] / b;
+    Real my_a = i > 0 ? DIVIDE(static_cast<Real *>(job.a)[at], b) : 0;
+    Real my_c = i < n - 1 ? DIVIDE(static_cast<Real *>(job.c)[at], b) : 0;
+    Real my_d = DIVIDE(static_cast<Real *>(job.d)[at], b);
 
     for (int stride = 1; stride < n; stride *= 2) {
         a[i] = my_a, c[i] = my_c, d[i] = my_d;
@@ -25,9 +30,9 @@ __global__ void __launch_bounds__(max_rows) unit_diagonal_pcr(pcrbench_job job) 
         // Where a neighbour lies outside, its coefficient is already zero, so any row will do.
         const int above = i >= stride ? i - stride : i, below = i + stride < n ? i + stride : i;
         const Real pivot = 1 - my_a * c[above] - my_c * a[below];
-        my_d = (my_d - my_a * d[above] - my_c * d[below]) / pivot;
-        my_a = -my_a * a[above] / pivot;
-        my_c = -my_c * c[below] / pivot;
+        my_d = DIVIDE(my_d - my_a * d[above] - my_c * d[below], pivot);
+        my_a = DIVIDE(-my_a * a[above], pivot);
+        my_c = DIVIDE(-my_c * c[below], pivot);
         __syncthreads();
     }
     static_cast<Real *>(job.x)[at] = my_d;

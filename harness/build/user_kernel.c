@@ -4,6 +4,7 @@
 #include "harness/base/home.h"
 #include "harness/base/process.h"
 #include "harness/base/scratch.h"
+#include "harness/base/shell_word.h"
 #include "harness/base/text.h"
 #include "harness/base/toolkit.h"
 
@@ -74,18 +75,50 @@ static bool settle(build_settings *b, const char *source, int compute_capability
     return true;
 }
 
-/* -Bsymbolic keeps each build to its own functions. */
-static bool start_compiler(process *compiler, int log, const build_settings *b, const variant *v) {
-    enum { FIXED_ARGUMENTS = 32 };
+static void settings_clear(build_settings *b) {
+    free(b->nvcc);
+    free(b->source);
+    free(b->architecture);
+    free(b->include);
+    free(b->toolkit_libraries);
+}
+
+enum { MOST_ARGUMENTS = 32 + FLAG_SET_FLAGS_BYTES / 2 };
+
+/* They end with -o. -Bsymbolic keeps each build to its own functions. */
+static size_t fixed_arguments(const char *arguments[MOST_ARGUMENTS], const build_settings *b) {
     // clang-format off
-    const char *arguments[FIXED_ARGUMENTS + FLAG_SET_FLAGS_BYTES / 2] = {
+    const char *const fixed[] = {
         b->nvcc, "-O3", b->architecture, "-shared", "-cudart", "shared", "-I", b->include,
         "-Xcompiler", "-fPIC", "-Xlinker", b->toolkit_libraries, "-Xlinker", "-Bsymbolic",
-        "-x", "cu", b->source, "-o", v->library};
+        "-x", "cu", b->source, "-o"};
     // clang-format on
-    size_t count = 0;
-    while (arguments[count])
-        count++;
+    memcpy(arguments, fixed, sizeof fixed);
+    return sizeof fixed / sizeof *fixed;
+}
+
+char *user_kernel_command(const char *source, int compute_capability, const char *output,
+                          failure *why) {
+    build_settings b = {0};
+    file_content command = {0};
+    if (settle(&b, source, compute_capability, why)) {
+        const char *arguments[MOST_ARGUMENTS];
+        FILE *out = draft_open(&command, NULL);
+        for (size_t i = 0, count = fixed_arguments(arguments, &b); i < count; i++) {
+            shell_word_write(out, arguments[i]);
+            fputc(' ', out);
+        }
+        fputs(output, out);
+        draft_close(out);
+    }
+    settings_clear(&b);
+    return command.bytes;
+}
+
+static bool start_compiler(process *compiler, int log, const build_settings *b, const variant *v) {
+    const char *arguments[MOST_ARGUMENTS] = {0};
+    size_t count = fixed_arguments(arguments, b);
+    arguments[count++] = v->library;
     char *words = text_of("%s", v->flags), *rest = NULL;
     for (char *word = strtok_r(words, " \t", &rest); word; word = strtok_r(NULL, " \t", &rest))
         arguments[count++] = word;
@@ -125,11 +158,7 @@ bool user_kernel_build(user_kernel *k, const char *source, int compute_capabilit
     build_settings b = {0};
     const char *folder = settle(&b, source, compute_capability, why) ? scratch_folder(why) : NULL;
     bool built = folder && compile_all(k, &b, folder, why);
-    free(b.nvcc);
-    free(b.source);
-    free(b.architecture);
-    free(b.include);
-    free(b.toolkit_libraries);
+    settings_clear(&b);
     return built;
 }
 

@@ -18,6 +18,9 @@ bool user_kernel_init(user_kernel *k, const flag_set_list *sets, failure *why);
 const variant *user_kernel_keep_one(user_kernel *k, const char *name);
 /* Builds all variants side by side, in the scratch folder. compute_capability 90 is sm_90. */
 bool user_kernel_build(user_kernel *k, const char *source, int compute_capability, failure *why);
+/* The shell command for one precise build, to be freed; NULL on failure. `output` is shell text. */
+char *user_kernel_command(const char *source, int compute_capability, const char *output,
+                          failure *why);
 void user_kernel_clear(user_kernel *k);
 
 #endif

@@ -79,6 +79,8 @@ bool run_measure(run *r, failure *why) {
     outcome_record(&r->results, &o->outcome);
     machine_record(&r->results, r->where, &m.clocks);
     r->results.seed = (int64_t)o->problem.input.seed;
+    if (o->kernel)
+        text_set(&r->results.kernel_source, "%s", o->kernel);
     if (o->required)
         text_set(&r->results.required, "%s", o->required);
     verdict_assign(&r->results);

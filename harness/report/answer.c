@@ -139,7 +139,9 @@ static void print_choice(const page *p, const advice *a) {
                        quickest->gain.low > 1
                            ? "it changes more of your program for little more speed"
                            : "its gain is within the timing noise");
-    if (chosen->row->source_edit)
+    if (chosen->row->source_edit && a->results->line_count > 0)
+        page_paragraph(p, "Make:   %s", chosen->row->source_edit);
+    else if (chosen->row->source_edit)
         page_paragraph(p, "Write:  %s in place of each a / b in the kernel; it needs no flag",
                        chosen->row->source_edit);
     else

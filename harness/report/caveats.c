@@ -1,5 +1,7 @@
 #include "harness/report/caveats.h"
 
+#include "harness/base/draft.h"
+#include "harness/base/shell_word.h"
 #include "harness/report/diagnosis.h"
 
 #include <math.h>
@@ -32,14 +34,37 @@ static void put(caveats *c, phrase words) {
     put_with(c, words, 0);
 }
 
+static void put_kernel_command(const caveats *c, const result_row *row) {
+    const results *r = c->advice->results;
+    const char *const options[] = {"--tol", "--atol", "--entry-tol"};
+    const double values[] = {r->tolerance, r->absolute_tolerance, r->entry_tolerance};
+    file_content words;
+    FILE *out = draft_open(&words, NULL);
+    shell_word_write(out, r->kernel_source);
+    for (size_t i = 0; i < sizeof values / sizeof *values; i++)
+        if (!isnan(values[i]))
+            fprintf(out, " %s %.9g", options[i], values[i]);
+    if (row->timed_batch > 0 && row->timed_batch != row->batch)
+        fprintf(out, " --time-batch %lld", (long long)row->timed_batch);
+    draft_close(out);
+    page_command(c->page, "pcrbench explain %s --kernel %s", row->problem_options, words.bytes);
+    free(words.bytes);
+}
+
 static void put_cause(caveats *c, const standing *s) {
     const result_row *row = s->row;
+    const bool blamable =
+        row->role == ROLE_USER && c->advice->results->kernel_source && row->rank > 0;
     const bool explicable =
-        row->role == ROLE_TEXTBOOK && row->problem_options && s->verdict == UNSAFE;
+        (row->role == ROLE_TEXTBOOK || blamable) && row->problem_options && s->verdict == UNSAFE;
     phrase words = diagnosis_of_cause(c->advice->results, s->problem, row);
     if (explicable)
         phrase_add(&words, " ", "To see where:");
-    if (put_with(c, words, explicable) && explicable)
+    if (!put_with(c, words, explicable) || !explicable)
+        return;
+    if (blamable)
+        put_kernel_command(c, row);
+    else
         page_command(c->page, "pcrbench explain %s --variant %s%s", row->problem_options,
                      text_or(row->variant, "?"),
                      s->assessment.system < 0
