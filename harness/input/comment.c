@@ -58,7 +58,8 @@ comment_kind comment_classify(const char *text) {
     while (*(text += strspn(text, DELIMITERS "\"'"))) {
         size_t length = strcspn(text, DELIMITERS "\"'");
         bool is_unit = strchr("[(", *text);
-        if (!is_unit && (!isalpha((unsigned char)*text) || memchr(text, '=', length)))
+        if (!is_unit &&
+            ((isascii(*text) && !isalpha((unsigned char)*text)) || memchr(text, '=', length)))
             return COMMENT_PROSE;
         words += !is_unit;
         names += !is_unit &&

@@ -59,7 +59,7 @@ static bool take_header(preamble *seen, record *r, const char *line, int64_t lin
 
 static void take_comment(preamble *seen, const char *line, int64_t line_number) {
     comment_kind kind = comment_classify(comment_text(line));
-    if (kind == COMMENT_PROSE || kind < seen->comment_kind)
+    if (kind < seen->comment_kind)
         return;
     seen->comment_kind = kind;
     seen->comment_line = line_number;
@@ -93,12 +93,13 @@ static bool accept_unnamed(input_systems *systems, source *s, record *r, const p
     if (delimiter != ' ' && is_pandas_numbering(r))
         return source_fail(s, s->line,
                            "0,1,2,3 may be a row or pandas' column numbers; " HEADER_ADVICE);
-    /* The first row has nothing below the diagonal, so a zero elsewhere shows another order. */
+    /* The first row has nothing below the diagonal, so a zero elsewhere shows another order. One in
+     * c is weaker evidence, since a boundary row has it too. */
     bool out_of_order =
         !number_is_blank(record_field(r, ARRAY_A)) &&
-        (number_is_blank(record_field(r, ARRAY_B)) || number_is_blank(record_field(r, ARRAY_C)));
-    if (seen->comment_kind == COMMENT_NAMES ||
-        (seen->comment_kind == COMMENT_FOUR_WORDS && out_of_order))
+        (number_is_blank(record_field(r, ARRAY_B)) ||
+         (seen->comment_kind == COMMENT_FOUR_WORDS && number_is_blank(record_field(r, ARRAY_C))));
+    if (seen->comment_kind == COMMENT_NAMES || (seen->comment_line && out_of_order))
         return source_fail(s, seen->comment_line,
                            "'%s' seems to name the columns, but is no known header; " HEADER_ADVICE,
                            seen->comment);

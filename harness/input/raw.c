@@ -95,28 +95,33 @@ static bool view_looped(stored_array *arrays, source *s, const stored_array *typ
     return true;
 }
 
+static bool corners_are_zero(const stored_array *arrays, int64_t n) {
+    for (int64_t k = 0; k < arrays[ARRAY_D].batch; k++)
+        if (arrays[ARRAY_A].n == n && (stored_get(&arrays[ARRAY_A], k, 0) != 0 ||
+                                       stored_get(&arrays[ARRAY_C], k, n - 1) != 0))
+            return false;
+    return true;
+}
+
+/* Where two loops give records of the same lengths, zeros in the corners must confirm the order. */
 static bool view_records(stored_array *arrays, source *s, stored_array *type,
                          const fortran_records *records, const input_request *request) {
-    int64_t n = request->n, bytes = records->all_equal ? records->lengths[0] : 0;
-    bool as_row = bytes == ARRAY_COUNT * stored_size(type),
-         as_system = bytes == ARRAY_COUNT * n * stored_size(type);
-    bool as_array = bytes == n * stored_size(type);
-    if (records->count != ARRAY_COUNT) {
-        if (as_row + as_array == 1 || as_system)
-            return view_looped(arrays, s, type, bytes / stored_size(type), request);
-    } else if (records->lengths[0] == records->lengths[2] &&
+    int64_t n = request->n, size = stored_size(type);
+    int64_t bytes = records->all_equal ? records->lengths[0] : 0;
+    bool as_row = bytes == ARRAY_COUNT * size, as_array = bytes == n * size;
+    bool as_system = bytes == ARRAY_COUNT * n * size;
+    if (records->count != ARRAY_COUNT && (as_row != as_array || as_system)) {
+        if (!view_looped(arrays, s, type, bytes / size, request))
+            return false;
+        if (!as_array || corners_are_zero(arrays, n))
+            return true;
+    } else if (records->count == ARRAY_COUNT && records->lengths[0] == records->lengths[2] &&
                records->lengths[1] == records->lengths[3]) {
-        if (!request->batch && records->lengths[1] >= n * stored_size(type))
-            type->batch = records->lengths[1] / (n * stored_size(type));
+        if (!request->batch && records->lengths[1] >= n * size)
+            type->batch = records->lengths[1] / (n * size);
         if (!view_stacked(arrays, s, type, true, request))
             return false;
-        /* Four rows or four systems have the same lengths. They put b[0] where a corner, a[0] of
-         * the second system, would be; or for rows, b[0] in a[1], and nothing in c[0]'s place. */
-        bool corners_fit = true;
-        for (int64_t k = 0; (as_row || as_system) && k < type->batch; k++)
-            corners_fit &= !(stored_get(&arrays[ARRAY_A], k, 0) != 0 ||
-                             stored_get(&arrays[ARRAY_C], k, n - 1) != 0);
-        if (corners_fit)
+        if (!(as_row || as_system) || corners_are_zero(arrays, n))
             return true;
     }
     return source_fail(s, 0,
