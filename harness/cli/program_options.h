@@ -4,7 +4,7 @@
 
 #include "harness/cli/run.h"
 #include "harness/program/judgement.h"
-#include "harness/program/math_flags.h"
+#include "harness/program/word_list.h"
 
 typedef struct {
     program_request request;

@@ -13,12 +13,6 @@ candidate *judgement_add(judgement *j, program_recipe recipe) {
     return j->candidates[j->count++] = c;
 }
 
-/* A user's build may itself use every core. */
-static int builds_at_once(const judgement *j) {
-    int threads = omp_get_max_threads();
-    return j->request->builds_elsewhere ? threads : (threads + 3) / 4;
-}
-
 static bool is_noise(const judgement *j, size_t index) {
     return index >= 1 && index <= j->noise_count;
 }
@@ -26,7 +20,9 @@ static bool is_noise(const judgement *j, size_t index) {
 bool judgement_measure(judgement *j, failure *why) {
     size_t from = j->measured;
     j->measured = j->count;
-#pragma omp parallel for schedule(dynamic) num_threads(builds_at_once(j))
+    /* A user's build may itself use many cores. */
+#pragma omp parallel for schedule(dynamic) num_threads(                                            \
+    j->request->builds_elsewhere ? omp_get_num_procs() : (omp_get_num_procs() + 3) / 4)
     for (size_t i = from; i < j->count; i++) {
         candidate *c = j->candidates[i];
 #pragma omp critical

@@ -2,19 +2,9 @@
 #ifndef HARNESS_PROGRAM_MATH_FLAGS_H
 #define HARNESS_PROGRAM_MATH_FLAGS_H
 
+#include "harness/program/word_list.h"
+
 #include <stdbool.h>
-#include <stddef.h>
-
-/* It owns the words, which end with NULL. */
-typedef struct {
-    char **words;
-    size_t count, capacity;
-} word_list;
-
-void words_add(word_list *list, const char *word);
-/* Splits as a shell does, but runs and expands nothing. */
-void words_split(word_list *list, const char *text);
-void words_clear(word_list *list);
 
 typedef enum { MATH_FAST, MATH_FTZ, MATH_DIV, MATH_SQRT, MATH_FMA, MATH_OTHER } math_flag;
 

@@ -2,7 +2,7 @@
 
 #include "harness/base/text.h"
 #include "harness/program/file.h"
-#include "harness/program/math_flags.h"
+#include "harness/program/word_list.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -88,14 +88,14 @@ static build_proof check_command(const program_build *b, const word_list *comman
     const char *fast = foreign_fast_flag(command);
     if (fast && !*b->recipe.flags && !log_first(&b->log, LOG_UNIT))
         return failed(PROOF_NOT_PRECISE, fast);
-    return (build_proof){PROOF_HOLDS};
+    return (build_proof){.state = PROOF_HOLDS};
 }
 
 static build_proof check_build(const program_build *b) {
     if (log_first(&b->log, LOG_MISMATCH))
         return failed(PROOF_OTHER_SETTINGS, "");
     bool arrived = !b->recipe.in_command && log_first(&b->log, LOG_UNIT);
-    build_proof proof = {PROOF_HOLDS};
+    build_proof proof = {.state = PROOF_HOLDS};
     word_list flags = {0};
     words_split(&flags, b->recipe.flags);
     size_t position = 0;
@@ -124,7 +124,7 @@ static bool links_toolkit_kernels(const program_build *b) {
 /* A kernel that ran and whose symbol is in this file must have come from this build. */
 static build_proof check_file(const program_build *b, const event_log *run, const char *path,
                               bool is_new) {
-    build_proof proof = {PROOF_HOLDS};
+    build_proof proof = {.state = PROOF_HOLDS};
     if (is_new && (!log_first(&b->log, LOG_UNIT) || links_toolkit_kernels(b)))
         return proof;
     size_t position = 0, size = 0;
