@@ -47,8 +47,8 @@ double inspection_bytes(int64_t batch, int64_t sample);
  * limit, so that a singular system is not held against the solver. Fails as stage_solve does. */
 bool inspection_run(inspection *in, truth *t, stage *s, const solver *with, failure *why);
 
-/* The same for an x that is already there. If it is the state after several steps, it has no
- * residual. */
+/* The same for an x that is already there. Unless it is the first solve of a solver that works in
+ * the problem's precision, its residual says nothing, and it is taken as the end state. */
 bool inspection_take(inspection *in, truth *t, bool is_first_solve, failure *why);
 /* Makes room for the errors of entries that the truth has gained. */
 bool inspection_grow(inspection *in, const truth *t, failure *why);

@@ -36,7 +36,8 @@ static void count_systems(result_row *row, const inspection *in, const problem *
     for (int64_t system = 0; system < p->batch; system++) {
         const system_report *report = &in->systems[system];
         found[report->finding]++;
-        row->systems_checked += report->compared;
+        row->systems_checked +=
+            report->followed || (report->compared && !finding_is_solvable(report->finding));
         row->systems_flagged += finding_is_solvable(report->finding) && in->flags[system];
         if (report->finding == FINDING_SOLVED || report->finding == FINDING_WRONG)
             row->systems_large_residual += inspection_has_large_residual(report);
@@ -81,7 +82,7 @@ static void summarise_errors(result_row *row, const inspection *in, const truth 
     for (int64_t k = 0; k < t->count; k++) {
         int64_t system = t->entries[k].system;
         const reference_error *error = &in->errors[k];
-        if (!in->systems[system].compared || !finding_is_solvable(in->systems[system].finding))
+        if (!in->systems[system].followed || !finding_is_solvable(in->systems[system].finding))
             continue;
         if (keep_worse(&row->forward_error, error->forward))
             row->worst_system = problem_place_in_file(t->problem, system);
