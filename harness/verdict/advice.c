@@ -111,8 +111,10 @@ static void pick_out(advice *a) {
 static answer_kind decide(advice *a) {
     const result_row *precise = a->subject->row;
     a->about = a->subject;
-    if (a->subject->verdict == INCONCLUSIVE)
-        return ANSWER_INCONCLUSIVE;
+    if (a->subject->verdict == INCONCLUSIVE) {
+        a->about = a->asked && a->asked->verdict == UNSAFE ? a->asked : a->subject;
+        return a->about == a->subject ? ANSWER_INCONCLUSIVE : ANSWER_NO;
+    }
     if (a->subject->verdict != SAFE && !a->quickest)
         return a->asked ? ANSWER_PRECISE_FAILS : ANSWER_ONE_BUILD;
     if (!a->asked)
