@@ -202,9 +202,9 @@ $(GPU_VARIANTS): $(BUILD)/gpu/%.so: $(BUILD)/variants/%.gpu.o $(BUILD)/libpcr.a 
 $(CPU_VARIANTS): $(BUILD)/cpu/%.so: $(BUILD)/variants/%.cpu.o $(BUILD)/cpu/emulated.a
 	$(Q)$(CXX) -shared -fopenmp $(SANITIZERS) -Xlinker -Bsymbolic $^ -o $@
 
-GPU_MODULES := device $(if $(wildcard kernels/functions),functions) $(if $(and $(HAS_CUPTI),$(wildcard kernels/timer)),timer)
+GPU_MODULES := device functions $(if $(HAS_CUPTI),timer)
 GPU_PARTS := $(if $(NVCC),$(GPU_MODULES:%=$(BUILD)/gpu/%.so) $(GPU_VARIANTS))
-CPU_PARTS := $(CPU_VARIANTS) $(BUILD)/pcrbench $(if $(wildcard harness/preload),$(BUILD)/preload.so) $(PLOT_SCRIPTS) $(PUBLIC_HEADERS)
+CPU_PARTS := $(CPU_VARIANTS) $(BUILD)/pcrbench $(BUILD)/preload.so $(PLOT_SCRIPTS) $(PUBLIC_HEADERS)
 LIBRARIES := $(if $(NVCC),$(BUILD)/libpcr.a $(BUILD)/libpcr.so)
 all: $(LIBRARIES) $(GPU_PARTS) $(CPU_PARTS)
 
@@ -321,7 +321,7 @@ $(BUILD)/examples/%: kernels/libpcr/pcr.f90 examples/%.f90 $(BUILD)/libpcr.so
 	$(Q)mkdir -p $(@D) && gfortran -std=f2018 -Wall $(if $(WERROR),-Werror) -J$(@D) $(filter %.f90,$^) $(EXAMPLE_LINK) -o $@
 $(BUILD)/examples/heat: $(BUILD)/gpu/examples/heat.o
 	$(Q)mkdir -p $(@D) && $(NVCC) $(GPU_LINK) $< -o $@
-examples: $(addprefix $(BUILD)/examples/,solve_batch write_obj.gpu $(if $(wildcard examples/heat.cu),heat) $(if $(FORTRAN),solve_columns))
+examples: $(addprefix $(BUILD)/examples/,solve_batch write_obj.gpu heat $(if $(FORTRAN),solve_columns))
 
 # ---- Packaging -----------------------------------------------------------------------------------
 
@@ -361,10 +361,11 @@ TIDY_C = $(HOST_FLAGS) $(CUPTI_INCLUDE) -idirafter $(BUILD)/lint
 # cannot serve, over the host's side of the toolkit's headers.
 TIDY_TOOLKIT = -x c++ -std=c++17 $(INCLUDES) $(CUDA_INCLUDE) -D__CUDA_ARCH_LIST__=900 -include device_launch_parameters.h
 tidy_flags = $(if $(filter %.c,$1),$(TIDY_C),$(if $(filter $(NEEDS_TOOLKIT),$1),$(TIDY_TOOLKIT),$(EMULATED_FLAGS)))
-# The analyser gives up on a function after so many steps. Tests are long, and run under sanitizers.
-tidy/tests/% tidy/benchmarks/% tidy/examples/%: OWN_FLAGS := -Xclang -analyzer-config -Xclang max-nodes=25000
+# The analyser leaves a function after this many steps. clang's own 225000 more than doubles the time.
+LINT_STEPS ?= 25000
 tidy/%: FORCE $(BUILD)/commit.h $(BUILD)/lint/omp.h | packages
-	$(Q)clang-tidy --quiet $* -- $(filter-out -fopenmp,$(call tidy_flags,$*)) $(OWN_FLAGS) -Wno-unknown-pragmas 2>/dev/null
+	$(Q)clang-tidy --quiet $* -- $(filter-out -fopenmp,$(call tidy_flags,$*)) -Wno-unknown-pragmas \
+	    -Xclang -analyzer-config -Xclang max-nodes=$(LINT_STEPS) 2>/dev/null
 lint: $(TIDY)
 	$(Q)clang-format --dry-run --Werror $(CODE)
 format: | packages
