@@ -3,6 +3,18 @@
 
 #include <stdlib.h>
 
+/* With the loops over the lanes unrolled, the running values stay in registers. */
+#ifndef __clang__
+#pragma GCC optimize("peel-loops")
+#endif
+
+/* The wider vectors fuse nothing, so every processor gives the same bits. */
+#ifdef __x86_64__
+#define WIDE_VECTORS __attribute__((target_clones("avx2", "default")))
+#else
+#define WIDE_VECTORS
+#endif
+
 #define REAL float
 #define NAMED(name) name##_float
 #include "reference/screen_lanes.h"

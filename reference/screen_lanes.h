@@ -47,7 +47,7 @@ static void NAMED(factor)(ROW *rows, int k, const reference_system *s, int64_t c
 }
 
 /* Replaces the right-hand side in x by the solution. One row past `count` is read, times zero. */
-static void NAMED(solve)(ROW *rows, int64_t count) {
+WIDE_VECTORS static void NAMED(solve)(ROW *rows, int64_t count) {
     REAL carry[REFERENCE_LANES], after[REFERENCE_LANES] = {0}, beyond[REFERENCE_LANES] = {0};
     EACH_LANE carry[k] = rows[0].x[k];
     for (ROW *r = rows; r < rows + count; r++) {
@@ -104,7 +104,7 @@ static void NAMED(load)(ROW *rows, int k, const reference_system *s, const refer
     }
 }
 
-static void NAMED(next_rhs)(ROW *rows, int64_t n) {
+WIDE_VECTORS static void NAMED(next_rhs)(ROW *rows, int64_t n) {
     REAL before[REFERENCE_LANES];
     EACH_LANE before[k] = rows[n - 1].x[k], rows[n].x[k] = rows[0].x[k];
     for (ROW *r = rows; r < rows + n; r++) {

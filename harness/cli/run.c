@@ -66,6 +66,7 @@ bool run_measure(run *r, failure *why) {
                      .tolerances = o->outcome.tolerances,
                      .timed_batch = o->timed_batch,
                      .by_name = r->lineup.by_name,
+                     .required = o->required,
                      .without_trial = o->no_trial,
                      .progress = say_progress};
     if (!task_list_check_device(&r->tasks, r->where, why) || !outcome_prepare(&o->outcome, why) ||

@@ -15,6 +15,7 @@
 /* Rows times steps that the solvers on the host take together, before they keep to a sample. */
 #define HOST_MARCH_BUDGET 0x1p27
 #define EMULATION_COST 4
+#define LONG_MARCH 0x1p33
 /* The share of the total error from which rounding the inputs is said to dominate. */
 #define INPUTS_DOMINATE 0.25
 
@@ -34,6 +35,11 @@ typedef struct {
 
 static result_row *row_of(const sitting *s, size_t index) {
     return &s->measurement->results->rows[s->first_row + index];
+}
+
+/* The rest of a suite is there for its speeds, or for a curve. */
+static bool is_judged_closely(const sitting *s) {
+    return s->plan->purpose <= PURPOSE_WORKLOAD || s->plan->purpose == PURPOSE_HARD;
 }
 
 static size_t solution_bytes(const problem *p) {
@@ -156,7 +162,8 @@ static bool check_solver(sitting *s, stage *staged, size_t index, failure *why) 
     }
     if (row->steps > 1)
         summary_of_drift(row, &s->inspection, s->truth);
-    return summary_of_inspection(row, &s->inspection, s->truth, why) && look_closer(s, index, why);
+    return summary_of_inspection(row, &s->inspection, s->truth, why) &&
+           (!is_judged_closely(s) || look_closer(s, index, why));
 }
 
 static bool measure_staged(sitting *s, stage *staged, failure *why) {
@@ -194,25 +201,46 @@ static bool measure_unmeasured(sitting *s, failure *why) {
     return ok;
 }
 
-/* On a GPU run, GSL is only a baseline, and not worth a verdict that it would take minutes to earn.
- */
+/* One flag alone, on a kernel that is only there for comparison. */
+static bool is_minor(const variant *v) {
+    return v->role == ROLE_KERNEL && v->set->rank > 0 && v->set != &flag_sets[FLAG_SET_fastmath];
+}
+
+/* A long march on a GPU leaves out what would take most of its time, unless it is asked for. */
+static bool is_too_slow(const sitting *s, const solver *with, bool comparison_only) {
+    const measurement *m = s->measurement;
+    const problem *p = s->truth->problem;
+    if (m->by_name || text_is(m->required, with->variant.name) ||
+        !tolerances_given(m->tolerances) || !m->solvers->device->is_gpu)
+        return false;
+    if (!with->device->is_gpu)
+        return !s->host_marches_whole;
+    return comparison_only && is_minor(&with->variant) &&
+           (double)(p->n * p->batch) * (double)truth_steps(s->truth) > LONG_MARCH;
+}
+
 static void seat_solvers(sitting *s) {
     const measurement *m = s->measurement;
     const problem *p = s->truth->problem;
     double on_host = 0;
-    bool any_on_gpu = false;
+    const pcrbench_job shape = layout_shape(p, s->plan->order, s->plan->shared_matrix);
+    bool has_subject = false;
     for (const solver *with = m->solvers; with < m->solvers + m->solver_count; with++) {
         on_host += with->modelled ? EMULATION_COST : !with->device->is_gpu;
-        any_on_gpu |= with->device->is_gpu;
+        has_subject |= with->variant.role <= ROLE_TEXTBOOK && !solver_refusal(with, &shape);
     }
     s->host_marches_whole =
         truth_steps(s->truth) == 1 ||
         on_host * (double)(p->n * p->batch) * (double)truth_steps(s->truth) <= HOST_MARCH_BUDGET;
-    const bool too_slow =
-        !s->host_marches_whole && !m->by_name && tolerances_given(m->tolerances) && any_on_gpu;
-    for (size_t i = 0; i < m->solver_count; i++)
-        if (m->solvers[i].variant.kind != VARIANT_GSL || !(s->plan->without_gsl || too_slow))
-            seat(s, &m->solvers[i]);
+    for (const solver *with = m->solvers; with < m->solvers + m->solver_count; with++) {
+        if ((s->plan->without_gsl && with->variant.kind == VARIANT_GSL) ||
+            (!is_judged_closely(s) && !m->by_name && is_minor(&with->variant)))
+            continue;
+        seat(s, with);
+        if (is_too_slow(s, with, has_subject))
+            row_set_status(row_of(s, s->count - 1), STATUS_LEFT_OUT,
+                           "left out of so long a march, unless --variants names it");
+    }
 }
 
 /* The first kernel with flag sets that ran, with and without fast math, in increment form. */

@@ -25,9 +25,10 @@ typedef struct {
     const solver *solvers;
     size_t solver_count;
     tolerances tolerances;
-    int64_t timed_batch; /* the batch to repeat each problem to for timing; 0 for its own */
-    bool by_name;        /* the user chose the solvers, so none is left out for being slow */
-    bool without_trial;  /* compute-sanitizer stalls a second process while it watches the first */
+    int64_t timed_batch;  /* the batch to repeat each problem to for timing; 0 for its own */
+    bool by_name;         /* the user chose the solvers, so none is left out for being slow */
+    const char *required; /* nor is this one; may be NULL */
+    bool without_trial;   /* compute-sanitizer stalls a second process while it watches the first */
     /* May be NULL. A NULL activity names the problem that the next ones are of. */
     void (*progress)(const char *activity, const char *subject);
     clock_record clocks;

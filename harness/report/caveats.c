@@ -177,11 +177,14 @@ static void put_coverage(caveats *c) {
 static void put_refusals(caveats *c) {
     const advice *a = c->advice;
     name_list kernels = {0};
-    phrase words = {0};
+    phrase words = {0}, left_out = {0};
     const result_row *textbook = NULL;
     for (const standing *s = a->standings; s < a->standings + a->count; s++) {
         const size_t before = kernels.count;
-        if (row_ran(s->row) || name_list_place(&kernels, s->row->kernel) < before)
+        if (s->row->status_code == STATUS_LEFT_OUT)
+            phrase_add(&left_out, ", ", "%s", text_or(s->row->variant, "?"));
+        if (row_ran(s->row) || s->row->status_code == STATUS_LEFT_OUT ||
+            name_list_place(&kernels, s->row->kernel) < before)
             continue;
         phrase_add(&words, ", ", "%s", text_or(s->row->kernel, "?"));
         if (!c->page->brief || s->row->role == ROLE_USER)
@@ -189,6 +192,8 @@ static void put_refusals(caveats *c) {
         if (s->row->role == ROLE_TEXTBOOK && s->row->status_code == STATUS_REFUSED_LAYOUT)
             textbook = s->row;
     }
+    if (*left_out.text)
+        put(c, phrase_of("Left out for time, unless named: %s.", left_out.text));
     if (kernels.count)
         put(c, phrase_of("Refused by %s.%s", words.text,
                          textbook ? " To judge textbook PCR on the same data, leave out --layout; "
@@ -206,8 +211,9 @@ static void put_other_solvers(caveats *c, size_t listed) {
         if (counts[v])
             phrase_add(&words, ", ", "%s %s", phrase_count(counts[v]).text, verdict_code_names[v]);
     if (*words.text)
-        words = phrase_of("Other variants (--verbose lists them): %s.", words.text);
-    if (a->fastest && !row_same_kernel(a->fastest->row, a->subject->row))
+        words = phrase_of("Other variants: %s.", words.text);
+    const bool spoilt = a->fastest && a->fastest->row->total_error > a->results->tolerance;
+    if (a->fastest && !spoilt && !row_same_kernel(a->fastest->row, a->subject->row))
         phrase_add(&words, " ", "Fastest safe solver: %s, %s ms (%s).",
                    text_or(a->fastest->row->variant, "?"),
                    phrase_number(a->fastest->time.median).text,

@@ -6,7 +6,7 @@
 const char *const kernel_role_names[] = {
     NULL, "program", "user", "textbook", "kernel", "library", "peer", "increment", NULL};
 const char *const row_status_names[] = {
-    NULL, "ok", "refused", "refused-layout", "wrong", "not-finite", "unwritten", "gave-up", "crashed", "hung", NULL};
+    NULL, "ok", "refused", "refused-layout", "left-out", "wrong", "not-finite", "unwritten", "gave-up", "crashed", "hung", NULL};
 const char *const verdict_code_names[] = {
     NULL, "safe", "inconclusive", "precise-also-fails", "unsafe", NULL};
 const char *const doubt_code_names[] = {

@@ -19,6 +19,7 @@ typedef enum {
     STATUS_OK,
     STATUS_REFUSED,
     STATUS_REFUSED_LAYOUT, /* it would take the same systems in contiguous order */
+    STATUS_LEFT_OUT,       /* to save time, since it was not asked for by name */
     STATUS_WRONG,
     STATUS_NOT_FINITE,
     STATUS_UNWRITTEN,

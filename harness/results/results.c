@@ -117,7 +117,7 @@ void row_set_variant(result_row *row, const variant *v) {
 void row_set_status(result_row *row, row_status code, const char *words) {
     text_set(&row->status, "%s", text_or(words, row_status_names[code]));
     row->status_code = code;
-    row->ran = code != STATUS_REFUSED && code != STATUS_REFUSED_LAYOUT;
+    row->ran = code == STATUS_OK || code > STATUS_LEFT_OUT;
 }
 
 void row_set_verdict(result_row *row, verdict_code verdict) {

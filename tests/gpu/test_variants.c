@@ -39,7 +39,7 @@ static void without_fma_the_card_and_the_cpu_agree_bit_for_bit(void **state) {
 
 static void measure_all(results *r, task_list *list, const device *gpu) {
     lineup all;
-    solver solvers[LINEUP_MAX];
+    solver solvers[VARIANT_LIMIT];
     measurement m = {.results = r, .solvers = solvers};
     failure why;
     results_init(r);
