@@ -162,6 +162,7 @@ $(BUILD)/cpu/emulated.a: $(call objects,cpu,kernels/libpcr/*.cu kernels/solvers/
 
 $(BUILD)/gpu/device.so: $(call objects,gpu,kernels/device/*.cu kernels/format/*.cu)
 	$(Q)$(NVCC) -shared $(GPU_LINK) $^ -ldl -o $@
+$(BUILD)/gpu/kernels/device/step.o: OWN_FLAGS := -fmad=false
 $(BUILD)/gpu/kernels/functions/fast.o: OWN_FLAGS := -use_fast_math
 $(BUILD)/gpu/functions.so: $(call objects,gpu,kernels/functions/*.cu)
 	$(Q)$(NVCC) -shared $(GPU_LINK) $^ -o $@

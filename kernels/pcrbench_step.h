@@ -18,24 +18,23 @@ typedef struct {
 
 typedef enum { STEP_ADD_SOLUTION, STEP_NEXT_RHS } pcrbench_step_part;
 
-/* One part for row i of the system that starts at `first`. TIMES must round its product, so that
- * every device gives the same bits. */
-#define PCRBENCH_STEP_ROW(Real, TIMES, job, step, part, first, i)                                  \
+/* One part for row i of the system that starts at `first`. It is compiled without fused
+ * multiply-adds, so that every device gives the same bits. */
+#define PCRBENCH_STEP_ROW(Real, job, step, part, first, i)                                         \
     do {                                                                                           \
         const int64_t at = (first) + (i) * (job).row_stride;                                       \
-        const Real *x = (const Real *)((step).state ? (step).state : (job).x);                     \
-        if ((part) == STEP_ADD_SOLUTION) {                                                         \
+        if ((step).state && (part) == STEP_ADD_SOLUTION) {                                         \
             ((Real *)(step).state)[at] += ((const Real *)(job).x)[at];                             \
             break;                                                                                 \
         }                                                                                          \
+        const Real *x = (const Real *)((step).state ? (step).state : (job).x);                     \
         const Real base = (step).state ? x[at] : 0;                                                \
         const Real before =                                                                        \
             x[(first) + ((i) > 0 ? (i)-1 : (job).n - 1) * (job).row_stride] - base;                \
         const Real after = x[(i) < (job).n - 1 ? at + (job).row_stride : (first)] - base;          \
-        ((Real *)(job).d)[at] = TIMES(((const Real *)(step).self)[at], x[at]) +                    \
-                                TIMES(((const Real *)(step).left)[at], before) +                   \
-                                TIMES(((const Real *)(step).right)[at], after) +                   \
-                                ((const Real *)(step).source)[at];                                 \
+        ((Real *)(job).d)[at] =                                                                    \
+            ((const Real *)(step).self)[at] * x[at] + ((const Real *)(step).left)[at] * before +   \
+            ((const Real *)(step).right)[at] * after + ((const Real *)(step).source)[at];          \
     } while (0)
 
 #endif

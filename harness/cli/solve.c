@@ -177,6 +177,7 @@ static bool solve_tasks(task_list *list, const solve_options *o, const solver *w
         return fail(why, EXIT_BAD_INPUT, "out of memory");
     bool ok = true;
     for (size_t i = 0; ok && i < count; i++) {
+        solutions[i].problem = &list->tasks[i].problem;
         ok = solve_task(&solutions[i], &list->tasks[i], o, with, why);
         truth_clear(&list->tasks[i].truth);
     }

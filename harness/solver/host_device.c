@@ -51,8 +51,6 @@ static const char *elapsed(double *milliseconds, size_t from_mark, size_t to_mar
     return NULL;
 }
 
-#define TIMES(left, right) ((left) * (right))
-
 static const char *step(const pcrbench_job *job, const pcrbench_step *terms,
                         pcrbench_step_part part) {
 #pragma omp parallel for if (job->n * job->batch > 1 << 16)
@@ -60,9 +58,9 @@ static const char *step(const pcrbench_job *job, const pcrbench_step *terms,
         const int64_t first = layout_first_row(job, system);
         for (int64_t i = 0; i < job->n; i++)
             if (job->element_size == sizeof(float))
-                PCRBENCH_STEP_ROW(float, TIMES, *job, *terms, part, first, i);
+                PCRBENCH_STEP_ROW(float, *job, *terms, part, first, i);
             else
-                PCRBENCH_STEP_ROW(double, TIMES, *job, *terms, part, first, i);
+                PCRBENCH_STEP_ROW(double, *job, *terms, part, first, i);
     }
     return NULL;
 }

@@ -6,15 +6,6 @@ namespace {
 
 constexpr unsigned threads = 256;
 
-// nvcc never fuses these with the additions around them.
-__device__ float times(float left, float right) {
-    return __fmul_rn(left, right);
-}
-
-__device__ double times(double left, double right) {
-    return __dmul_rn(left, right);
-}
-
 // Neighbouring threads take neighbouring addresses, whether those are rows or systems.
 template <typename Real>
 __global__ void step_rows(pcrbench_job job, pcrbench_step terms, pcrbench_step_part part) {
@@ -26,7 +17,7 @@ __global__ void step_rows(pcrbench_job job, pcrbench_step terms, pcrbench_step_p
     const int64_t i = by_rows ? index % job.n : index / job.batch;
     const int64_t first =
         system / job.group_size * job.group_stride + system % job.group_size * job.system_stride;
-    PCRBENCH_STEP_ROW(Real, times, job, terms, part, first, i);
+    PCRBENCH_STEP_ROW(Real, job, terms, part, first, i);
 }
 
 } // namespace

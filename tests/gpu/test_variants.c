@@ -40,7 +40,7 @@ static void without_fma_the_card_and_the_cpu_agree_bit_for_bit(void **state) {
 static void measure_all(results *r, task_list *list, const device *gpu) {
     lineup all;
     solver solvers[VARIANT_LIMIT];
-    measurement m = {.results = r, .solvers = solvers};
+    measurement m = {.results = r, .solvers = solvers, .tolerances = {NAN, NAN, NAN}};
     failure why;
     results_init(r);
     if (!lineup_choose(&all, &(lineup_request){0}, &why) ||
@@ -55,7 +55,6 @@ static void every_variant_solves_every_layout_that_it_accepts(void **state) {
     (void)state;
     const device *gpu = gpu_or_skip();
     task_list list = {0};
-    failure why;
     for (size_t i = 0; i < sizeof sizes / sizeof *sizes; i++)
         for (layout order = 0; order < LAYOUT_COUNT; order++)
             for (int form = 0; form < 6; form++) {
@@ -64,7 +63,7 @@ static void every_variant_solves_every_layout_that_it_accepts(void **state) {
                                       .periodic = form / 2 == 1, .steps = 1, .parameter = NAN},
                           .plan = {.order = order, .shared_matrix = form / 2 == 2},
                           .sample = 2};
-                assert_true(task_list_add(&list, &t, &why));
+                task_list_add(&list, &t);
             }
     results r;
     measure_all(&r, &list, gpu);
@@ -82,10 +81,9 @@ static void every_variant_that_runs_is_timed_and_marched(void **state) {
     (void)state;
     const device *gpu = gpu_or_skip();
     task_list list = {0};
-    failure why;
     task t = {.request = {"adi", 64, 64, PRECISION_F64, .steps = 5, .parameter = NAN},
               .plan = {.timing = {TIMING_COLD_AND_SUSTAINED, 40, 0.1}, .without_gsl = true}};
-    assert_true(task_list_add(&list, &t, &why));
+    task_list_add(&list, &t);
     results r;
     measure_all(&r, &list, gpu);
     assert_true(row_in(&r, "cusparse", 0)->ran);

@@ -55,7 +55,8 @@ static usage usage_of_run(int64_t n, int64_t batch) {
     results r;
     results_init(&r);
     task t = task_of(n, batch);
-    measurement m = {.results = &r, .solvers = &gsl, .solver_count = 1};
+    measurement m = {
+        .results = &r, .solvers = &gsl, .solver_count = 1, .tolerances = {NAN, NAN, NAN}};
     failure why;
     assert_true(task_list_run(&(task_list){&t, .count = 1}, &m, device_host(), &why));
     assert_int_equal(r.rows->systems_checked, batch);
