@@ -118,7 +118,7 @@ static bool view_records(stored_array *arrays, source *s, stored_array *type,
     } else if (records->count == ARRAY_COUNT && records->lengths[0] == records->lengths[2] &&
                records->lengths[1] == records->lengths[3]) {
         if (!request->batch && records->lengths[1] >= n * size)
-            type->batch = records->lengths[1] / (n * size);
+            type->batch = records->lengths[1] / n / size;
         if (!view_stacked(arrays, s, type, true, request))
             return false;
         if (!(as_row || as_system) || corners_are_zero(arrays, n))

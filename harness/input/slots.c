@@ -14,7 +14,7 @@ bool slots_init(slots *all, double **x, const problem *const *problems, size_t c
         all->count += p->batch;
         all->rows += p->n * p->batch;
         all->n = p->n == all->n ? p->n : 0;
-        x[i] = malloc((size_t)(p->n * p->batch) * sizeof **x);
+        x[i] = calloc((size_t)(p->n * p->batch) + 1, sizeof **x);
         ok = ok && x[i];
     }
     if (!ok || !(all->slots = calloc((size_t)all->count + 1, sizeof *all->slots)))

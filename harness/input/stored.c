@@ -84,7 +84,7 @@ static inline number get(const stored_array *array, int64_t system, int64_t row,
 
 double stored_get(const stored_array *array, int64_t system, int64_t row) {
     number value = get(array, system, row, PRECISION_F64);
-    return value.f64 == 0 ? value.f32 : value.f64; /* text may have been read as floats only */
+    return value.f64 == 0 && value.f32 != 0 ? value.f32 : value.f64; /* text read as floats only */
 }
 
 static int64_t smaller(int64_t left, int64_t right) {

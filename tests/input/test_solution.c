@@ -14,9 +14,10 @@ static void assert_solution(const problem *p, input_request request, const char 
                             const double *expected) {
     double *x;
     failure why;
+    const int64_t count = p->n * p->batch;
     if (!input_read_solution(&x, &p, 1, path, &request, &why))
         fail_msg("%s", why.message);
-    for (int64_t i = 0; i < p->n * p->batch; i++)
+    for (int64_t i = 0; i < count; i++)
         if (x[i] != expected[i] && !(isnan(x[i]) && isnan(expected[i])))
             fail_msg("x[%ld] is %a, not %a, from\n%.200s", (long)i, x[i], expected[i],
                      file_text(path));
@@ -43,7 +44,7 @@ static void every_text_form_gives_the_same_values(void **state) {
         " 1.0 2.0 3.0 4.0\n 5.0 0.6D+01\n",
         "1,2,3\n4,5,6\n",
         "1,0;4,0\n2,0;5,0\n3,0;6,0\n",
-        ARRAY "3 2\n1\n2\n3\n4\n5\n6\n"};
+        (ARRAY "3 2\n1\n2\n3\n4\n5\n6\n")};
     for (size_t i = 0; i < COUNT(forms); i++)
         assert_solution(&two_of_three, plain, scratch_text("x", forms[i]), in_turn);
     assert_solution(&two_of_three, plain, scratch_text("x", "NaN\n-Infinity\n3*0.0 1e300\n"),
