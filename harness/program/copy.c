@@ -131,6 +131,13 @@ static bool mirror_ancestor(const folder_copy *c, int length, failure *why) {
     return made;
 }
 
+static bool note_alias(folder_copy *c, failure *why) {
+    c->alias = allocated(get_current_dir_name());
+    bool by_link = !text_is(c->alias, c->original) && strpbrk(c->original, " ()&;'");
+    c->alias_copy = by_link ? text_of("%s/.alias", c->mirror) : text_of("%s", c->folder);
+    return !by_link || symlink(c->folder, c->alias_copy) == 0 || cannot_copy(c->alias, why);
+}
+
 bool copy_make(folder_copy *c, const char *mirror, bool for_runs, failure *why) {
     *c = (folder_copy){realpath(".", NULL), .mirror = text_of("%s", mirror), .for_runs = for_runs};
     if (!c->original)
@@ -140,19 +147,16 @@ bool copy_make(folder_copy *c, const char *mirror, bool for_runs, failure *why) 
                     "each build works in a copy of the current folder, which "
                     "cannot be /; start in the project's own folder");
     c->folder = text_of("%s%s", mirror, c->original);
-    char *alias = allocated(get_current_dir_name());
-    if (!text_is(alias, c->original))
-        c->alias = text_of("%s", alias);
-    free(alias);
     for (const char *slash = c->original; slash; slash = strchr(slash + 1, '/'))
         if (!mirror_ancestor(c, (int)(slash - c->original), why))
             return false;
-    return copy_entry(c, c->original, why);
+    return note_alias(c, why) && copy_entry(c, c->original, why);
 }
 
 void copy_clear(folder_copy *c) {
     for (size_t i = 0; i < c->remembered_count; i++)
         free(c->remembered[i].path);
-    free(c->remembered), free(c->original), free(c->alias), free(c->mirror), free(c->folder);
+    free(c->remembered), free(c->original), free(c->alias), free(c->alias_copy), free(c->mirror),
+        free(c->folder);
     *c = (folder_copy){0};
 }

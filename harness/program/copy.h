@@ -15,10 +15,11 @@ enum { COPY_AGED = 315532800, COPY_MOST_FILES = 100000, COPY_MOST_GIB = 4 };
 
 typedef struct {
     char *original;
-    char *alias;   /* $PWD, where links make that another name for the original; or NULL */
-    char *mirror;  /* has no links in its path */
-    char *folder;  /* the mirror followed by the original */
-    bool for_runs; /* no build writes here: files and large folders may stay links */
+    char *alias;      /* $PWD, which links may make another name for the original */
+    char *alias_copy; /* what it becomes: a path to the copy that needs no quotes either */
+    char *mirror;     /* has no links in its path */
+    char *folder;     /* the mirror followed by the original */
+    bool for_runs;    /* no build writes here: files and large folders may stay links */
     size_t files, bytes;
     struct remembered_file {
         char *path;

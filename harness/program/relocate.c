@@ -40,7 +40,7 @@ void copy_relocate(FILE *out, const folder_copy *c, const char *text, size_t siz
         if (!(original || alias) || !starts_a_path(text, at))
             continue;
         fwrite(text + written, 1, at - written, out);
-        fputs(original ? c->mirror : c->folder, out);
+        fputs(original ? c->mirror : c->alias_copy, out);
         written = at + alias;
         slash = text + at + original + alias;
     }

@@ -114,6 +114,7 @@ static void bad_input_gets_its_cause(void **state) {
     says(2, "echo 'int x = ;' >> host.c; " JUDGE COMPILE "--run ./host", "expected expression");
     says(2, JUDGE COMPILE "--run ./absent", "absent: not found");
     says(2, JUDGE COMPILE "--run ./host --output small.bin:f32 --reference host.f90", "must match");
+    says(2, JUDGE COMPILE "--run ./host --output /elsewhere/x", "must lie in the current folder");
     says(2, JUDGE "--build make --run ./host", "needs {flags}");
     says(2, JUDGE COMPILE "--run ./host --ignore '('", "no regular expression");
     says(2, JUDGE COMPILE "--run ./host --require program-fastmath", "no such variant");

@@ -88,9 +88,9 @@ static void other_settings_than_were_asked_for_are_seen(void **state) {
 
 static void only_the_folder_itself_is_relocated(void **state) {
     (void)state;
-    folder_copy c = {.original = "/a b", .alias = "/ab", .mirror = "/m", .folder = "/m/a b"};
+    folder_copy c = {.original = "/a b", .alias = "/ab", .mirror = "/m", .alias_copy = "/m/ab"};
     char *text = copy_relocated(&c, "-I/a\\ b/x '/a b' /ab/y /a bc /x/a b ../a b $(X)/a b /abc");
-    assert_string_equal(text, "-I/m/a\\ b/x '/m/a b' /m/a b/y /a bc /x/a b ../a b $(X)/a b /abc");
+    assert_string_equal(text, "-I/m/a\\ b/x '/m/a b' /m/ab/y /a bc /x/a b ../a b $(X)/a b /abc");
     free(text);
 }
 
