@@ -1,6 +1,8 @@
 // libpcr at every n from 1 to 1,100 and a sample above: checked against MPFR inside guard zones,
-// then timed cold on 2^24 rows. Writes results/CARD/sweep, and its plot to the folder given.
+// then timed cold on 2^24 rows. Then the kinds of sweep_kinds.cuh. Writes results/CARD/sweep, and
+// its plot to the folder given; `sweep --kinds` measures only the kinds.
 #include "commit.h"
+#include "sweep_kinds.cuh"
 #include "tests/library/library_run.cuh"
 #include "wall_clock.cuh"
 
@@ -100,17 +102,20 @@ void sweep(results *r, clock_record *clocks, const device &gpu, const solver (&s
 } // namespace
 
 int main(int argc, char **argv) {
-    require(argc == 2, "usage: sweep PLOT_FOLDER");
+    require(argc == 2, "usage: sweep PLOT_FOLDER | --kinds");
     device gpu;
     solver solvers[2];
     require_done(device_open_gpu(&gpu, &why));
-    for (int k = 0; k < 2; k++)
-        require_done(solver_load(&solvers[k], variant_find(variant_names[k]), &gpu, &why));
     char card[64];
     machine_short_name(card, sizeof card, &gpu);
     const std::string folder = std::string("results/") + card + "/sweep";
     require_done(replace_prepare_folder(folder.c_str(), &why));
+    const bool kinds_right = report_kinds(gpu, folder + "/kinds.md");
+    if (strcmp(argv[1], "--kinds") == 0)
+        return !kinds_right;
 
+    for (int k = 0; k < 2; k++)
+        require_done(solver_load(&solvers[k], variant_find(variant_names[k]), &gpu, &why));
     results r;
     clock_record clocks = {};
     results_init(&r);
@@ -127,6 +132,7 @@ int main(int argc, char **argv) {
     report_print(stdout, &r, REPORT_WHOLE);
     if (!plots_draw(&r, argv[1], &why))
         (void)fprintf(stderr, "%s\n", why.message);
-    return std::any_of(r.rows, r.rows + r.row_count,
-                       [](const result_row &row) { return row.status_code != STATUS_OK; });
+    return !kinds_right || std::any_of(r.rows, r.rows + r.row_count, [](const result_row &row) {
+        return row.status_code != STATUS_OK;
+    });
 }

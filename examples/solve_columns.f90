@@ -21,7 +21,7 @@ program solve_columns
     end interface
 
     integer(c_int), parameter :: host_to_device = 1, device_to_host = 2
-    integer(c_int64_t), parameter :: nx = 3, ny = 2, nz = 4
+    integer, parameter :: nx = 3, ny = 2, nz = 4
     real(c_float), target :: off_diagonal(nx, ny, nz) = -1, diagonal(nx, ny, nz) = 3, t(nx, ny, nz)
     type(pcr_shape) :: columns
     type(c_ptr) :: a, b, x, workspace = c_null_ptr

@@ -7,7 +7,7 @@ if [ "$1" = --undo ]; then
     cd "$2" 2>/dev/null && [ -f lib/pcrbench/installed ] || exit 0
     xargs rm -f <lib/pcrbench/installed
     rm -r lib/pcrbench
-    rmdir share/pcrbench 2>/dev/null || true
+    rmdir share/pcrbench lib/cmake/pcr 2>/dev/null || true
     exit 0
 fi
 
@@ -24,6 +24,24 @@ done
 record() { mkdir -p "$(dirname "$root/$1")" && echo "$1" >>"$root/lib/pcrbench/installed"; }
 put() { record "$2" && install -m 644 "$1" "$root/$2"; }
 
+# The Makefile heads pcr.pc.in with the version and the toolkit's flags.
+setting() { sed -n "s/^$1=//p" "$build/pcr.pc.in"; }
+describe_library() {
+    libraries=$(setting cuda_libs | tr ' ' '\n' | sed -n 's/^-L//p' | xargs)
+    includes=$(setting cuda_cflags | sed 's/-isystem //g')
+    {
+        printf 'prefix=%s\n' "$prefix" | sed 's/ /\\ /g'
+        echo "cuda_rpath=$(echo "$libraries" | tr ' ' :)"
+        sed '/^cuda_libs=/s/ -Wl,[^ ]*//g' "$build/pcr.pc.in"
+    } >"$build/pcr.pc"
+    put "$build/pcr.pc" lib/pkgconfig/pcr.pc
+    for name in pcr-config.cmake pcr-config-version.cmake; do
+        sed "s|@version@|$(setting version)|; s|@cuda_libraries@|$libraries|; s|@cuda_includes@|$includes|" \
+            "kernels/libpcr/$name.in" >"$build/$name"
+        put "$build/$name" "lib/cmake/pcr/$name"
+    done
+}
+
 record bin/pcrbench && ln -sf ../lib/pcrbench/pcrbench "$root/bin/pcrbench"
 for header in "$build"/include/*; do put "$header" "include/${header##*/}"; done
 put kernels/libpcr/pcr.f90 share/pcrbench/pcr.f90
@@ -32,8 +50,7 @@ if [ -f "$root/lib/pcrbench/gpu/device.so" ]; then
     put "$build/libpcr.a" lib/libpcr.a
     put "$build/libpcr.so" lib/libpcr.so.0
     record lib/libpcr.so && ln -sf libpcr.so.0 "$root/lib/libpcr.so"
-    printf 'prefix=%s\n' "$prefix" | sed 's/ /\\ /g' | cat - "$build/pcr.pc.in" >"$build/pcr.pc"
-    put "$build/pcr.pc" lib/pkgconfig/pcr.pc
+    describe_library
 else
     echo "nvcc was not found, so libpcr and the GPU kernels are not installed." >&2
 fi

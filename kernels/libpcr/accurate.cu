@@ -2,6 +2,13 @@
 #include "accurate.cuh"
 #include "levels.cuh"
 
-pcr_status pcr::run_accurate(size_t *workspace_needed, const Request &request) {
-    return run_method<Accurate>(workspace_needed, request);
+namespace pcr {
+
+template <typename Real>
+using AccurateLevel = Level<Accurate<Real>>;
+
+pcr_status run_accurate(size_t *workspace_needed, const Request &request) {
+    return run_in_precision<AccurateLevel>(workspace_needed, request);
 }
+
+} // namespace pcr

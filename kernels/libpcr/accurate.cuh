@@ -1,144 +1,171 @@
 // PCR_ACCURATE. Everything is solved in double, and refined until the error left is far below the
-// last stored bit. Float systems that are diagonally dominant need no refinement to be so.
+// last stored bit. Float systems that are well enough conditioned need no refinement to be so.
 #ifndef KERNELS_LIBPCR_ACCURATE_CUH
 #define KERNELS_LIBPCR_ACCURATE_CUH
 
-#include "plain.cuh"
-#include "poll.cuh"
-#include "refinement.cuh"
-
-#include <float.h>
-#include <type_traits>
+#include "compensated.cuh"
+#include "sharing.cuh"
+#include "vouching.cuh"
 
 namespace pcr {
 
 template <typename Real>
-struct Accurate {
+struct Accurate : Vouching<Real> {
     using Stored = Real;
-    using Coarse = Twofold;
-    static constexpr bool is_float = sizeof(Real) == sizeof(float);
+    using Working = double;
+    using Coarser = Compensated;
+    using Vouching<Real>::is_float, Vouching<Real>::refine, Vouching<Real>::separate,
+        Vouching<Real>::settles, Vouching<Real>::widen;
+    static constexpr bool has_short_cut = true, summarises_quickly = is_float, warns = true;
     using Pivot = std::conditional_t<is_float, ModeratePivot, NormalPivot>;
+    template <int Rows, typename Rhs = double, typename Factors = FreshFactors>
+    using InDouble = Reduction<double, Rows, Pivot, Rhs, Factors>;
 
-    // Long systems use the first grain, and of two that cost the same, the earlier is taken.
-    static constexpr Grain float_grains[] = {{11, 512}, {5, 768}, {17, 384}, {33, 256}};
+    static constexpr Grain float_grains[] = {{11, 512}, {5, 768}, {17, 384, true}, {33, 256, true}};
     static constexpr Grain double_grains[] = {
         {9, 512}, {5, 768}, {11, 512, true}, {17, 256}, {17, 384, true}};
     static constexpr const Grain *grains = is_float ? float_grains : double_grains;
     static constexpr int grain_count = is_float ? 4 : 5;
-    static constexpr bool has_short_cut = true;
+    static constexpr Grain factored_grain = {17, 512}, shifted_grain = {};
 
-    // The rate at which errors shrink, times the latest correction, is the error left. As
-    // exponents: it must lie 13 bits below the last stored one.
-    static constexpr int error_allowed = -(is_float ? FLT_MANT_DIG : DBL_MANT_DIG) - 13;
-    static constexpr int best_rate = -DBL_MANT_DIG, slowest_rate = -10, most_corrections = 4;
-
-    static __device__ __forceinline__ bool settles(int rate, int error) {
-        return rate <= slowest_rate && rate + error <= error_allowed;
+    static __host__ __device__ int team_bytes(int threads) {
+        return int(Team<double>::shared_bytes(threads, true));
+    }
+    static size_t shared_bytes(const TileSize &size, bool summarising) {
+        return summarising ? Compensated::shared_bytes(size, true)
+                           : size_t(team_bytes(size.threads())) + Poll::shared_bytes(size.systems);
+    }
+    static __device__ __forceinline__ Poll poll_of(const Tile<Real> &tile) {
+        return Poll(tile, tile.free_shared() + team_bytes(int(blockDim.x)));
     }
 
-    static constexpr size_t shared_bytes(int threads, bool summarising) {
-        return Poll::shared_bytes(threads) + (summarising ? Team<Twofold>::shared_bytes(threads)
-                                                          : Team<double>::shared_bytes(threads));
-    }
-
-    // Row i in double. Clears `dominant` unless the row is dominant by 2^-15 of its diagonal, which
-    // bounds the scaled condition number by 2^16.
-    static __device__ __forceinline__ Row<double> widen(bool &dominant, const OwnRows<Real> &rows,
-                                                        int i) {
-        const Row<Real> row = rows.at(i);
-        dominant &=
-            (fma(fabs(row.b), Real(1 - 0x1p-15), -fabs(row.a)) > fabs(row.c)) | (i < rows.absent);
-        return {row.a, row.b, row.c, row.d};
-    }
-
-    static __device__ __forceinline__ bool is_sharp(Twofold end) {
-        return fabs(end.error) <= fabs(end.value) * 0x1p-40;
-    }
-
-    template <int Rows>
-    static __device__ __forceinline__ Unknowns<double, Rows>
-    solve_once(bool &dominant, Team<double> &team, const OwnRows<Real> &rows, Ends<double> ends) {
-        return Reduction<double, Rows, Pivot>::solve(
-            team, ends, rows.absent, [&](int i) { return widen(dominant, rows, i); });
-    }
-
-    // For any system. A tile of a long one gets a single correction, which cannot improve its ends.
-    template <bool Tight, int Rows>
-    static __device__ __forceinline__ Answer<double, Rows> solve(const Tile<Real, Rows> &tile,
-                                                                 Ends<Twofold> ends) {
-        Poll poll(tile);
-        Team<double> team(tile.seat, poll.free_shared());
-        const bool whole = ends.kind != EndKind::given;
-        // The user's d may miss a nearly singular direction, so another looks for one.
-        const int probed =
-            whole ? find_rate<Pivot, Rows>(team, tile.rows.afresh(), ends.kind) : best_rate;
-
-        bool dominant = is_sharp(ends.before) && is_sharp(ends.last);
-        Answer<double, Rows> answer = {
-            solve_once<Rows>(dominant, team, tile.rows.afresh(),
-                             {ends.kind, ends.before.value, ends.last.value}),
-            true};
-        if (!poll.vote(!dominant) && is_float)
-            return answer;
-        int rate = poll.system_goes_on() ? probed : best_rate;
-        bool applies = poll.system_goes_on() || !is_float;
-
-        for (int count = 1;; count++) {
-            const int error =
-                correct<Pivot, Tight>(answer.unknowns, applies, team, tile.rows.afresh(),
-                                      {ends.kind, ends.before.error, ends.last.error});
-            rate = larger(rate, error);
-            if (applies)
-                answer.vouched = settles(rate, error);
-            if (!whole || count == most_corrections ||
-                !poll.vote(!answer.vouched && rate <= slowest_rate))
-                return answer;
-            applies = poll.system_goes_on();
-            restore_rhs<Tight>(tile);
-        }
-    }
-
-    // The same answer, if all of a block's systems are whole and dominant. If they are not, no
-    // thread vouches, and the tile is left as it was loaded.
-    template <bool Tight, int Rows>
-    static __device__ __forceinline__ Answer<double, Rows>
-    try_short_cut(const Tile<Real, Rows> &tile, EndKind kind) {
-        Team<double> team(tile.seat, tile.free_shared());
+    template <int Rows, bool Tight>
+    static __device__ __forceinline__ Answer<double, Rows> solve(const Tile<Real> &tile,
+                                                                 EndKind kind, Warnings) {
+        Team<double> team(tile.seat, tile.free_shared(), true);
+        Poll poll = poll_of(tile);
         bool dominant = true;
-        Answer<double, Rows> answer = {solve_once<Rows>(dominant, team, tile.rows, {kind, 0, 0}),
-                                       false};
-        answer.vouched = !__syncthreads_or(tile.active && !dominant);
-        if (is_float || !answer.vouched)
-            return answer;
-        const int error =
-            correct<Pivot, Tight>(answer.unknowns, true, team, tile.rows.afresh(), {kind, 0, 0});
-        answer.vouched =
-            !__syncthreads_or(tile.active && !settles(larger(best_rate, error), error));
-        if (!answer.vouched)
-            restore_rhs<Tight>(tile);
+        const auto row_at = [&](int i) { return widen(dominant, tile.rows, i); };
+        Answer<double, Rows> answer;
+        const int bound = separate(
+            answer.unknowns, InDouble<Rows, Doubted>(team).solve({kind}, tile.rows.absent, row_at));
+        const auto correction = [&](bool applies) {
+            return correct<Tight, true>(answer.unknowns, applies, team, InDouble<Rows>(team),
+                                        tile.rows.afresh(), {kind});
+        };
+        refine(answer, bound, dominant, poll, correction, [&] { restore_rows<Tight>(tile); });
         return answer;
     }
 
+    // Most blocks that would fail the short cut show it in the middle or at the far wall.
+    static __device__ __forceinline__ bool may_take_short_cut(const Tile<Real> &tile) {
+        const int n = tile.row_count();
+        if (n < 4)
+            return true;
+        const OwnRows<Real> rows = tile.first_system_rows();
+        bool dominant = fabs(rows.entry(array_a, n - 1)) < fabs(rows.entry(array_b, n - 1));
+        widen(dominant, rows, n / 2 - 1), widen(dominant, rows, n / 2);
+        return dominant;
+    }
+
+    // Dominant systems need no bound, and doubles seldom more than one correction.
+    template <int Rows, bool Tight>
+    static __device__ __forceinline__ Answer<double, Rows> try_short_cut(const Tile<Real> &tile,
+                                                                         EndKind kind) {
+        Team<double> team(tile.seat, tile.free_shared());
+        bool dominant = true;
+        const auto row_at = [&](int i) { return widen(dominant, tile.rows, i); };
+        Answer<double, Rows> answer = {InDouble<Rows>(team).solve({kind}, tile.rows.absent, row_at),
+                                       !__syncthreads_or(!dominant)};
+        if (is_float || !answer.vouched)
+            return answer;
+        const int error = correct<Tight, true>(answer.unknowns, true, team, InDouble<Rows>(team),
+                                               tile.rows.afresh(), {kind});
+        answer.vouched = !__syncthreads_or(tile.active && !settles(error, error));
+        if (!answer.vouched)
+            restore_rows<Tight>(tile);
+        return answer;
+    }
+
+    // One weak row anywhere can magnify the errors of every tile, however dominant those are.
     template <int Rows>
-    static __device__ __forceinline__ Summary<Twofold> summarise(const Tile<Real, Rows> &tile) {
-        Poll poll(tile);
-        const OwnRows<Real> &rows = tile.rows;
-        Summary<Twofold> summary = {};
-        bool applies = true;
-        if constexpr (is_float) {
-            Team<double> team(tile.seat, poll.free_shared());
-            bool dominant = true;
-            const auto [first, last] = Reduction<double, Rows, Pivot>::summarise(
-                team, rows.absent, [&](int i) { return widen(dominant, rows, i); });
-            summary = {{first.a, first.c, first.d}, {last.a, last.b, last.c, last.d}};
-            if (!poll.vote(!dominant))
-                return summary;
-            applies = poll.system_goes_on();
-        }
-        Team<Twofold> team(tile.seat, poll.free_shared());
-        const Summary<Twofold> sharper = Reduction<Twofold, Rows>::summarise(
-            team, rows.absent, [&](int i) { return rows.template at<double>(i); });
-        return applies ? sharper : summary;
+    static __device__ __forceinline__ Summary<Twofold> summarise_quickly(const Tile<Real> &tile,
+                                                                         Warnings warnings) {
+        Team<double> team(tile.seat, tile.free_shared());
+        bool dominant = true;
+        const auto [first, last] = InDouble<Rows>(team).summarise(
+            tile.rows.absent, [&](int i) { return widen(dominant, tile.rows, i); });
+        if (!dominant)
+            warnings.refuse_short_cut(tile.system_in_batch());
+        return {{first.a, first.c, first.d}, {last.a, last.b, last.c, last.d}};
+    }
+
+    template <int Rows>
+    static __device__ __forceinline__ Summary<Twofold> summarise(const Tile<Real> &tile,
+                                                                 Warnings warnings) {
+        return Compensated::summarise<Rows>(tile, warnings);
+    }
+
+    // The ends bring their errors, so one correction is all that a tile can have. That leaves the
+    // square of the error, or of the worst pivot's, which shows what a harmless d would hide.
+    template <int Rows>
+    static __device__ __forceinline__ Answer<double, Rows> finish(const Tile<Real> &tile,
+                                                                  Ends<Twofold> ends, int warning) {
+        Team<double> team(tile.seat, tile.free_shared());
+        Answer<double, Rows> answer = {
+            InDouble<Rows>(team).solve({ends.kind, ends.before.value, ends.last.value},
+                                       tile.rows.absent,
+                                       [&](int i) { return tile.rows.template at<double>(i); }),
+            true};
+        const bool needed = !is_float || warning != 0;
+        if (is_float && !__syncthreads_or(needed))
+            return answer;
+        const int lost = exponent_of(warning);
+        const int found = correct<false, false>(answer.unknowns, needed && lost < 0, team,
+                                                InDouble<Rows>(team), tile.rows.afresh(),
+                                                {ends.kind, ends.before.error, ends.last.error});
+        const int error = larger(lost, found);
+        answer.vouched = !needed || settles(error, error);
+        return answer;
+    }
+
+    struct Findings {
+        int bound;
+        bool dominant;
+    };
+
+    template <int Rows>
+    static __device__ __forceinline__ Findings factor(const Tile<Real> &tile,
+                                                      const SharedRows<Real> &rows,
+                                                      Recorder<double> recorder, EndKind kind) {
+        Team<double> team(tile.seat, tile.free_shared(), true);
+        Poll poll = poll_of(tile);
+        bool dominant = true;
+        const auto row_at = [&](int i) { return widen(dominant, rows, i); };
+        Unknowns<double, Rows> unused;
+        const int bound = separate(unused, InDouble<Rows, Doubted, Recorder<double>>(team, recorder)
+                                               .solve({kind}, rows.absent, row_at));
+        const Poll::Survey system = poll.survey({bound + exponent_bias, !dominant});
+        return {system.largest - exponent_bias, !system.weak};
+    }
+
+    template <int Rows>
+    static __device__ __forceinline__ Answer<double, Rows>
+    apply(const Tile<Real> &tile, const SharedRows<Real> &rows, Player<double> player, EndKind kind,
+          Findings matrix) {
+        using Replay = InDouble<Rows, double, Player<double>>;
+        Team<double> team(tile.seat, tile.free_shared());
+        Poll poll = poll_of(tile);
+        const auto row_at = [&](int i) { return rows.template at<double>(i); };
+        Answer<double, Rows> answer = {Replay(team, player).solve({kind}, rows.absent, row_at),
+                                       true};
+        const auto correction = [&](bool applies) {
+            return correct<false, true>(answer.unknowns, applies, team, Replay(team, player),
+                                        rows.afresh(), {kind});
+        };
+        if (!(is_float && matrix.dominant))
+            refine(answer, matrix.bound, false, poll, correction, [] {});
+        return answer;
     }
 };
 

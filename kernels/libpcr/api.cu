@@ -6,6 +6,7 @@
 
 #include <algorithm>
 #include <initializer_list>
+#include <iterator>
 
 namespace {
 
@@ -43,22 +44,37 @@ pcr_shape simplified(pcr_shape shape) {
     return shape;
 }
 
+// The parts of a complex system become neighbouring real systems, if an axis is free for that.
+bool split_complex(pcr_shape &shape) {
+    if (shape.system_stride != 1) {
+        if (shape.groups > 1)
+            return false;
+        shape.groups = shape.systems, shape.group_stride = shape.system_stride;
+        shape.systems = shape.system_stride = 1;
+    }
+    shape.systems *= 2, shape.row_stride *= 2, shape.group_stride *= 2;
+    return true;
+}
+
 bool are_arrays_sound(const pcr::Request &request) {
     const auto is_aligned = [](const void *array, size_t size) {
         return reinterpret_cast<size_t>(array) % size == 0;
     };
-    for (const void *array : {request.a, request.b, request.c})
+    for (const void *array : {request.a, request.b, request.c, request.shifts})
         if (array == request.x)
             return false;
     for (const void *array : {request.a, request.b, request.c, request.d, (const void *)request.x})
         if (!array || !is_aligned(array, request.element_size))
             return false;
-    return is_aligned(request.system_status, sizeof(int32_t));
+    return is_aligned(request.shifts, request.element_size) &&
+           is_aligned(request.system_status, sizeof(int32_t));
 }
 
 pcr_status run(size_t *workspace_needed, pcr_method method, const pcr_shape *shape,
                pcr::Request request, bool solving) {
-    if (!workspace_needed || !shape || (method != PCR_HYBRID && method != PCR_ACCURATE))
+    constexpr decltype(&pcr::run_hybrid) methods[] = {pcr::run_hybrid, pcr::run_accurate,
+                                                      pcr::run_pivoting};
+    if (!workspace_needed || !shape || size_t(method) >= std::size(methods))
         return PCR_BAD_ARGUMENT;
     *workspace_needed = 0;
     if (shape->n < 1 || shape->n > PCR_MAX_N || shape->systems < 0 || shape->groups < 0)
@@ -69,19 +85,32 @@ pcr_status run(size_t *workspace_needed, pcr_method method, const pcr_shape *sha
         return PCR_BAD_SHAPE;
     if (solving && !are_arrays_sound(request))
         return PCR_BAD_ARGUMENT;
+    if (request.pinned < PCR_NO_PIN || request.pinned >= shape->systems * shape->groups)
+        return PCR_BAD_ARGUMENT;
     request.shape = simplified(*shape);
-    return (method == PCR_HYBRID ? pcr::run_hybrid : pcr::run_accurate)(workspace_needed, request);
+    if (request.is_complex && !split_complex(request.shape))
+        return PCR_BAD_SHAPE;
+    return methods[method](workspace_needed, request);
 }
 
-pcr_status size_workspace(size_t *bytes, pcr_method method, const pcr_shape *shape, size_t size) {
+pcr_status size_workspace(size_t *bytes, pcr_method method, const pcr_shape *shape, size_t size,
+                          bool is_complex = false) {
     pcr::Request request = {};
-    request.element_size = size;
+    request.element_size = size, request.is_complex = is_complex;
     return run(bytes, method, shape, request, false);
 }
 
 pcr_status solve(pcr_method method, const pcr_shape *shape, const pcr::Request &request) {
     size_t workspace_needed = 0;
     return run(&workspace_needed, method, shape, request, true);
+}
+
+pcr_status solve_shifted(pcr_method method, const pcr_shape *shape, const pcr::Request &request) {
+    if (!shape)
+        return PCR_BAD_ARGUMENT;
+    pcr_shape sharing = *shape;
+    sharing.shared_matrix = 1;
+    return solve(method, &sharing, request);
 }
 
 } // namespace
@@ -120,6 +149,14 @@ pcr_status pcr_workspace_f64(size_t *bytes, pcr_method method, const pcr_shape *
     return size_workspace(bytes, method, shape, sizeof(double));
 }
 
+pcr_status pcr_workspace_c32(size_t *bytes, pcr_method method, const pcr_shape *shape) {
+    return size_workspace(bytes, method, shape, sizeof(float), true);
+}
+
+pcr_status pcr_workspace_c64(size_t *bytes, pcr_method method, const pcr_shape *shape) {
+    return size_workspace(bytes, method, shape, sizeof(double), true);
+}
+
 pcr_status pcr_solve_f32(pcr_method method, const pcr_shape *shape, const float *a, const float *b,
                          const float *c, const float *d, float *x, int32_t *system_status,
                          void *workspace, size_t workspace_bytes, pcr_stream stream) {
@@ -135,14 +172,100 @@ pcr_status pcr_solve_f64(pcr_method method, const pcr_shape *shape, const double
                  {{}, sizeof *x, a, b, c, d, x, system_status, workspace, workspace_bytes, stream});
 }
 
+pcr_status pcr_solve_shifted_f32(pcr_method method, const pcr_shape *shape, const float *a,
+                                 const float *b, const float *c, const float *shifts,
+                                 int64_t pinned, const float *d, float *x, int32_t *system_status,
+                                 void *workspace, size_t workspace_bytes, pcr_stream stream) {
+    return solve_shifted(method, shape,
+                         {{},
+                          sizeof *a,
+                          a,
+                          b,
+                          c,
+                          d,
+                          x,
+                          system_status,
+                          workspace,
+                          workspace_bytes,
+                          stream,
+                          shifts,
+                          pinned,
+                          false});
+}
+
+pcr_status pcr_solve_shifted_f64(pcr_method method, const pcr_shape *shape, const double *a,
+                                 const double *b, const double *c, const double *shifts,
+                                 int64_t pinned, const double *d, double *x, int32_t *system_status,
+                                 void *workspace, size_t workspace_bytes, pcr_stream stream) {
+    return solve_shifted(method, shape,
+                         {{},
+                          sizeof *a,
+                          a,
+                          b,
+                          c,
+                          d,
+                          x,
+                          system_status,
+                          workspace,
+                          workspace_bytes,
+                          stream,
+                          shifts,
+                          pinned,
+                          false});
+}
+
+pcr_status pcr_solve_shifted_c32(pcr_method method, const pcr_shape *shape, const float *a,
+                                 const float *b, const float *c, const float *shifts,
+                                 int64_t pinned, const void *d, void *x, int32_t *system_status,
+                                 void *workspace, size_t workspace_bytes, pcr_stream stream) {
+    return solve_shifted(method, shape,
+                         {{},
+                          sizeof *a,
+                          a,
+                          b,
+                          c,
+                          d,
+                          x,
+                          system_status,
+                          workspace,
+                          workspace_bytes,
+                          stream,
+                          shifts,
+                          pinned,
+                          true});
+}
+
+pcr_status pcr_solve_shifted_c64(pcr_method method, const pcr_shape *shape, const double *a,
+                                 const double *b, const double *c, const double *shifts,
+                                 int64_t pinned, const void *d, void *x, int32_t *system_status,
+                                 void *workspace, size_t workspace_bytes, pcr_stream stream) {
+    return solve_shifted(method, shape,
+                         {{},
+                          sizeof *a,
+                          a,
+                          b,
+                          c,
+                          d,
+                          x,
+                          system_status,
+                          workspace,
+                          workspace_bytes,
+                          stream,
+                          shifts,
+                          pinned,
+                          true});
+}
+
 const char *pcr_status_message(pcr_status status) {
     switch (status) {
     case PCR_OK:
         return "success";
     case PCR_BAD_ARGUMENT:
-        return "a pointer is null or misaligned, x is one of a, b and c, or the method is unknown";
+        return "a pointer is null or misaligned, x is one of a, b, c and shifts, or the method or "
+               "the pinned system does not exist";
     case PCR_BAD_SHAPE:
-        return "n is not from 1 to 2^28, a count is negative or too large, or the strides overlap";
+        return "n is not from 1 to 2^28, a count is negative or too large, or the strides overlap "
+               "or do not suit complex data";
     case PCR_WORKSPACE_TOO_SMALL:
         return "the workspace is smaller than pcr_workspace_f32 or pcr_workspace_f64 asks for";
     case PCR_CUDA_FAILURE:
@@ -156,7 +279,7 @@ const char *pcr_system_status_message(pcr_system_status status) {
     case PCR_SYSTEM_SOLVED:
         return "solved";
     case PCR_SYSTEM_UNCERTAIN:
-        return "uncertain: the system is too ill-conditioned, or needs pivoting";
+        return "uncertain: the system is singular, too ill-conditioned, or needs pivoting";
     case PCR_SYSTEM_BREAKDOWN:
         return "breakdown: a zero pivot, an overflow, or input that is not finite";
     }

@@ -1,13 +1,41 @@
-// The kernels. A system that fits a block takes one pass. A longer one takes two: its tiles are
-// summarised into a coarse system with a row for each, and solved once that has been.
+// The kernels around the reduction. A system that fits a block takes one pass. A longer one takes
+// two: its tiles are summarised into a coarse system with a row for each, and solved once that is.
+//
+// A method is a struct of static members. Every thread of a block calls its functions together,
+// with the tile loaded; they may use barriers, and the shared memory from tile.free_shared() on.
+// No system's answer may depend on another's, and filler rows must pass every test.
+//
+//   Stored, Coarser     the type of the arrays, and the method for coarse systems
+//   grains              the builds to choose from; the first serves long systems, and wins a tie
+//   shared_bytes        what it needs beyond the tile
+//   solve               the Answer of whole systems
+//   summarise           the Summary of a part of each system
+//   finish              the Answer of such a part, from its ends and its system's warning
+//   warns               whether it uses Warnings
+//   has_short_cut       whether it offers may_take_short_cut, a guess that is the same in every
+//                       thread, and try_short_cut, which gives solve's answer sooner, or else
+//                       vouches in no thread and leaves the tile as it was
+//   summarises_quickly  whether it offers summarise_quickly, which may decline by a warning
+//
+// A method for the caller's own arrays also offers what sharing.cuh needs:
+//
+//   Working, factored_grain   the type of its factors, and its one build
+//   factor                    records the factors, and returns its Findings about the matrix
+//   apply                     the Answer of whole systems, from those
+//   shifted_grain             the build for shifts, if it has one; solve_rows then solves them
 #ifndef KERNELS_LIBPCR_PASSES_CUH
 #define KERNELS_LIBPCR_PASSES_CUH
 
-#include "plain.cuh"
-
-#include <type_traits>
+#include "outcome.cuh"
+#include "reduction.cuh"
 
 namespace pcr {
+
+template <typename Number, int Rows>
+struct Answer {
+    Unknowns<Number, Rows> unknowns;
+    bool vouched;
+};
 
 // One entry for each tile, system after system. The coarse solution replaces d.
 template <typename Number>
@@ -17,74 +45,94 @@ struct CoarseSystem {
     Number *first_a, *first_c, *first_d;
 };
 
-template <typename Stored, int Rows>
-__device__ __forceinline__ int64_t coarse_row(const Tiling &tiling,
-                                              const Tile<Stored, Rows> &tile) {
+template <typename Method>
+using CoarseOf = CoarseSystem<typename Method::Coarser::Stored>;
+
+template <typename Stored>
+__device__ __forceinline__ int64_t coarse_row(const Tiling &tiling, const Tile<Stored> &tile) {
     return tile.system_in_batch() * tiling.parts + tile.part;
 }
 
-// Later threads can only raise a status, after a barrier or in a later kernel.
-template <typename Stored, int Rows>
-__device__ __forceinline__ void clear_status(int32_t *status, const Tile<Stored, Rows> &tile) {
-    if (status && tile.starts_system())
-        status[tile.system_in_batch()] = PCR_SYSTEM_SOLVED;
-}
-
 template <typename Stored, typename Number, int Rows>
-__device__ __forceinline__ void deliver(int32_t *status, const Tile<Stored, Rows> &tile,
+__device__ __forceinline__ void deliver(const Outcome &outcome, const Tile<Stored> &tile,
                                         const Answer<Number, Rows> &answer) {
     const OwnRows<Stored> rows = tile.rows.afresh();
     bool finite = true;
 #pragma unroll
     for (int i = 0; i < Rows; i++) {
         const Stored x = Stored(answer.unknowns.x[i]);
-        rows.replace_rhs(i, x);
+        rows.replace(array_d, i, x);
         if constexpr (std::is_floating_point_v<Stored>)
             finite &= isfinite(x);
     }
-    if (status && tile.active && !(finite && answer.vouched))
-        atomicMax(&status[tile.system_in_batch()],
-                  int32_t(finite ? PCR_SYSTEM_UNCERTAIN : PCR_SYSTEM_BREAKDOWN));
+    outcome.raise(tile, finite, answer.vouched);
     tile.store();
 }
 
 template <typename Method, int Rows, int Threads, bool Tight>
 __global__ void __launch_bounds__(Threads, 1)
-    solve_whole(Tiling tiling, Arrays<typename Method::Stored> arrays, int32_t *status) {
-    using Coarse = typename Method::Coarse;
-    using OwnTile = Tile<typename Method::Stored, Rows>;
-    const OwnTile tile(tiling, arrays, int(blockIdx.x));
-    clear_status(status, tile);
+    solve_whole(Tiling tiling, Arrays<typename Method::Stored> arrays, Outcome outcome) {
+    using OwnTile = Tile<typename Method::Stored>;
+    const OwnTile tile(tiling, arrays, int(blockIdx.x), {Rows});
+    outcome.clear(tile);
     tile.load();
-    const Ends<Coarse> ends = {tiling.shape.periodic ? EndKind::periodic : EndKind::closed,
-                               Coarse(0), Coarse(0)};
+    const EndKind kind = tiling.shape.periodic ? EndKind::periodic : EndKind::closed;
     if constexpr (Method::has_short_cut) {
-        if (const auto answer = Method::template try_short_cut<Tight>(tile, ends.kind);
-            answer.vouched)
-            return deliver(status, tile, answer);
+        if (Method::may_take_short_cut(tile))
+            if (const auto answer = Method::template try_short_cut<Rows, Tight>(tile, kind);
+                answer.vouched)
+                return deliver(outcome, tile, answer);
         // The long way starts afresh, so that its needs take no registers from the short one.
-        const OwnTile again(tiling, arrays, int(blockIdx.x),
+        const OwnTile again(tiling, arrays, int(blockIdx.x), {Rows},
                             int(threadIdx.x) + tile.rows.hidden_zero());
-        deliver(status, again, Method::template solve<Tight>(again, ends));
+        deliver(outcome, again, Method::template solve<Rows, Tight>(again, kind, outcome.warnings));
     } else {
-        deliver(status, tile, Method::template solve<Tight>(tile, ends));
+        deliver(outcome, tile, Method::template solve<Rows, Tight>(tile, kind, outcome.warnings));
     }
 }
 
-template <typename Method, int Rows, int Threads>
-__global__ void __launch_bounds__(Threads, 1)
-    summarise_tiles(Tiling tiling, Arrays<typename Method::Stored> arrays, int32_t *status,
-                    CoarseSystem<typename Method::Coarse> coarse) {
-    const Tile<typename Method::Stored, Rows> tile(tiling, arrays, int(blockIdx.x));
-    clear_status(status, tile);
-    tile.load();
-    const auto [first, last] = Method::summarise(tile);
+template <typename Stored, typename Number>
+__device__ __forceinline__ void hand_up(const CoarseSystem<Number> &coarse, const Tiling &tiling,
+                                        const Tile<Stored> &tile, const Summary<Number> &summary) {
+    const auto &[first, last] = summary;
     const int64_t row = coarse_row(tiling, tile);
     if (tile.active && tile.seat.position == 0)
         coarse.first_a[row] = first.a, coarse.first_c[row] = first.c, coarse.first_d[row] = first.d;
     if (tile.active && tile.seat.position == tile.seat.size - 1)
         coarse.a[row] = last.a, coarse.b[row] = last.b, coarse.c[row] = last.c,
         coarse.d[row] = last.d;
+}
+
+template <typename Method, int Rows, int Threads>
+__global__ void __launch_bounds__(Threads, 1)
+    summarise_tiles(Tiling tiling, Arrays<typename Method::Stored> arrays, Outcome outcome,
+                    CoarseOf<Method> coarse) {
+    const Tile<typename Method::Stored> tile(tiling, arrays, int(blockIdx.x), {Rows});
+    outcome.clear(tile);
+    tile.load();
+    if constexpr (Method::summarises_quickly)
+        hand_up(coarse, tiling, tile,
+                Method::template summarise_quickly<Rows>(tile, outcome.warnings));
+    else
+        hand_up(coarse, tiling, tile, Method::template summarise<Rows>(tile, outcome.warnings));
+}
+
+// For the systems that declined the short cut. Its grid is small, since it seldom has work.
+template <typename Method, int Rows, int Threads>
+__global__ void __launch_bounds__(Threads, 1)
+    summarise_again(Tiling tiling, Arrays<typename Method::Stored> arrays, Outcome outcome,
+                    CoarseOf<Method> coarse) {
+    if (!outcome.warnings.any_refusal())
+        return;
+    for (int block = int(blockIdx.x); block < tiling.blocks; block += int(gridDim.x)) {
+        Tile<typename Method::Stored> tile(tiling, arrays, block, {Rows});
+        const bool declined = outcome.warnings.of(tile.system_in_batch()) != 0;
+        if (!__syncthreads_or(declined))
+            continue;
+        tile.load();
+        tile.active &= declined;
+        hand_up(coarse, tiling, tile, Method::template summarise<Rows>(tile, outcome.warnings));
+    }
 }
 
 // Makes the summaries tridiagonal: each last row takes in the next tile's first.
@@ -94,26 +142,28 @@ __global__ void join_tiles(CoarseSystem<Number> coarse, int64_t n, int64_t rows)
     if (i >= rows)
         return;
     const int64_t next = (i + 1) % n == 0 ? i + 1 - n : i + 1;
-    const Row<Number> row =
-        eliminate_right<Number>({coarse.a[i], coarse.b[i], coarse.c[i], coarse.d[i]},
-                                {coarse.first_a[next], coarse.first_c[next], coarse.first_d[next]});
+    const Row<Number> row = eliminate_right<Number, Number>(
+        {coarse.a[i], coarse.b[i], coarse.c[i], coarse.d[i]},
+        {coarse.first_a[next], coarse.first_c[next], coarse.first_d[next]}, FreshFactors());
     coarse.b[i] = row.b, coarse.c[i] = row.c, coarse.d[i] = row.d;
 }
 
 template <typename Method, int Rows, int Threads>
 __global__ void __launch_bounds__(Threads, 1)
-    solve_tiles(Tiling tiling, Arrays<typename Method::Stored> arrays, int32_t *status,
-                CoarseSystem<typename Method::Coarse> coarse) {
-    using Coarse = typename Method::Coarse;
+    finish_tiles(Tiling tiling, Arrays<typename Method::Stored> arrays, Outcome outcome,
+                 CoarseOf<Method> coarse) {
+    using Coarse = typename Method::Coarser::Stored;
     // Backwards, since the cache still holds the tiles that were summarised last.
-    const Tile<typename Method::Stored, Rows> tile(tiling, arrays, int(gridDim.x - 1 - blockIdx.x));
+    const Tile<typename Method::Stored> tile(tiling, arrays, int(gridDim.x - 1 - blockIdx.x),
+                                             {Rows});
     const Coarse *end = coarse.d + coarse_row(tiling, tile);
     const Coarse before = tile.part > 0           ? end[-1]
                           : tiling.shape.periodic ? end[tiling.parts - 1]
                                                   : Coarse(0);
     const Ends<Coarse> ends = {EndKind::given, before, *end};
+    const int warning = Method::warns ? outcome.warnings.of(tile.system_in_batch()) : 0;
     tile.load();
-    deliver(status, tile, Method::template solve<false>(tile, ends));
+    deliver(outcome, tile, Method::template finish<Rows>(tile, ends, warning));
 }
 
 } // namespace pcr

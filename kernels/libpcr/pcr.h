@@ -16,6 +16,7 @@ extern "C" {
 
 #define PCR_VERSION "0.1.0"
 #define PCR_MAX_N (INT64_C(1) << 28)
+#define PCR_NO_PIN (-1)
 
 /* A cudaStream_t, spelled so that this header needs none of CUDA's. */
 typedef struct CUstream_st *pcr_stream;
@@ -29,14 +30,15 @@ typedef enum {
 } pcr_status;
 
 typedef enum {
-    PCR_HYBRID = 0,  /* working precision throughout */
-    PCR_ACCURATE = 1 /* correctly rounded, under the conditions in docs/library.md */
+    PCR_HYBRID = 0,   /* working precision throughout */
+    PCR_ACCURATE = 1, /* correctly rounded, under the conditions in docs/library.md */
+    PCR_PIVOTING = 2  /* partial pivoting: any matrix that is not singular */
 } pcr_method;
 
 /* What became of one system. */
 typedef enum {
     PCR_SYSTEM_SOLVED = 0,
-    PCR_SYSTEM_UNCERTAIN = 1, /* PCR_ACCURATE cannot vouch for the last digits */
+    PCR_SYSTEM_UNCERTAIN = 1, /* x is finite, but the method cannot vouch for it */
     PCR_SYSTEM_BREAKDOWN = 2  /* a zero pivot, an overflow, or input that is not finite */
 } pcr_system_status;
 
@@ -72,6 +74,32 @@ pcr_status pcr_solve_f64(pcr_method method, const pcr_shape *shape, const double
                          const double *b, const double *c, const double *d, double *x,
                          int32_t *system_status, void *workspace, size_t workspace_bytes,
                          pcr_stream stream);
+
+/* The solve after a Fourier transform. a, b and c hold n consecutive values, whatever shared_matrix
+ * says, and the diagonal of system k is b[i] + shifts[k], rounded. Systems are numbered as their
+ * statuses are, and shifts may be NULL. The first row of system `pinned`, unless that is
+ * PCR_NO_PIN, becomes x[0] = 0. */
+pcr_status pcr_solve_shifted_f32(pcr_method method, const pcr_shape *shape, const float *a,
+                                 const float *b, const float *c, const float *shifts,
+                                 int64_t pinned, const float *d, float *x, int32_t *system_status,
+                                 void *workspace, size_t workspace_bytes, pcr_stream stream);
+pcr_status pcr_solve_shifted_f64(pcr_method method, const pcr_shape *shape, const double *a,
+                                 const double *b, const double *c, const double *shifts,
+                                 int64_t pinned, const double *d, double *x, int32_t *system_status,
+                                 void *workspace, size_t workspace_bytes, pcr_stream stream);
+
+/* The same real matrices with complex d and x, each element a real part and then an imaginary one.
+ * The shape counts complex elements, and has one group or a system_stride of 1. */
+pcr_status pcr_workspace_c32(size_t *bytes, pcr_method method, const pcr_shape *shape);
+pcr_status pcr_workspace_c64(size_t *bytes, pcr_method method, const pcr_shape *shape);
+pcr_status pcr_solve_shifted_c32(pcr_method method, const pcr_shape *shape, const float *a,
+                                 const float *b, const float *c, const float *shifts,
+                                 int64_t pinned, const void *d, void *x, int32_t *system_status,
+                                 void *workspace, size_t workspace_bytes, pcr_stream stream);
+pcr_status pcr_solve_shifted_c64(pcr_method method, const pcr_shape *shape, const double *a,
+                                 const double *b, const double *c, const double *shifts,
+                                 int64_t pinned, const void *d, void *x, int32_t *system_status,
+                                 void *workspace, size_t workspace_bytes, pcr_stream stream);
 
 const char *pcr_status_message(pcr_status status);
 const char *pcr_system_status_message(pcr_system_status status);

@@ -1,5 +1,5 @@
 // Lets each system of a block decide for itself whether to go on, so that its answer never depends
-// on its neighbours. A barrier must lie between construction and each vote.
+// on its neighbours. A barrier must lie between construction and the first use, and between votes.
 #ifndef KERNELS_LIBPCR_POLL_CUH
 #define KERNELS_LIBPCR_POLL_CUH
 
@@ -9,31 +9,50 @@ namespace pcr {
 
 class Poll {
   public:
-    static constexpr size_t shared_bytes(int threads) { return size_t(threads) * sizeof(int); }
+    // What a system's threads have found, taken together.
+    struct Survey {
+        int largest; // magnitude of an unknown
+        int weak;    // some row is not dominant
+    };
 
-    template <typename Real, int Rows>
-    __device__ explicit Poll(const Tile<Real, Rows> &tile)
-        : rounds(tile.free_shared()), system(tile.system), active(tile.active) {
-        round_of(int(threadIdx.x)) = 0;
+    static size_t shared_bytes(int systems) { return size_t(systems) * sizeof(Tally); }
+
+    template <typename Real>
+    __device__ Poll(const Tile<Real> &tile, int shared_offset)
+        : tally(shared_at<Tally>(shared_offset + tile.system * int(sizeof(Tally)))),
+          active(tile.active) {
+        if (active && tile.seat.position == 0)
+            tally = {};
     }
-    __device__ int free_shared() const { return rounds + int(blockDim.x * sizeof(int)); }
+
+    // Once only.
+    __device__ Survey survey(Survey own) {
+        if (active)
+            atomicMax(&tally.survey.largest, own.largest);
+        if (active && own.weak)
+            atomicMax(&tally.survey.weak, 1);
+        __syncthreads();
+        return tally.survey;
+    }
 
     // Whether any thread of the block asks for another round.
     __device__ bool vote(bool another) {
         round++;
         if (another && active)
-            atomicMax(&round_of(system), round);
+            atomicMax(&tally.round, round);
         return __syncthreads_or(another && active);
     }
-    __device__ bool system_goes_on() const { return round_of(system) == round; }
+    __device__ bool system_goes_on() const { return tally.round == round; }
 
   private:
-    __device__ int &round_of(int index) const {
-        return shared_at<int>(rounds + index * int(sizeof(int)));
-    }
+    struct Tally {
+        Survey survey;
+        int round;
+    };
 
-    int rounds, system, round = 0;
+    Tally &tally;
     bool active;
+    int round = 0;
 };
 
 } // namespace pcr

@@ -10,11 +10,7 @@ namespace pcr {
 // Right to about 20 bits. Subnormals, given or due, count as zero.
 __device__ __forceinline__ double rough_reciprocal(double number) {
 #ifdef PCR_EMULATED
-    const auto keep_high_word = [](double value) {
-        const double high = __longlong_as_double(__double_as_longlong(value) & -(1LL << 32));
-        return fabs(value) < 0x1p-1022 ? 0 * value : high;
-    };
-    return keep_high_word(1 / keep_high_word(number));
+    return emulator::reciprocal_approx(number);
 #else
     double rough;
     asm("rcp.approx.ftz.f64 %0, %1;" : "=d"(rough) : "d"(number));

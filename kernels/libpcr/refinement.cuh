@@ -10,19 +10,6 @@
 
 namespace pcr {
 
-constexpr int exponent_bias = 1023, exponent_shift = 20;
-
-// Orders doubles by magnitude, on the integer units.
-__device__ __forceinline__ int magnitude(double number) {
-    return __double2hiint(number) & INT32_MAX;
-}
-__device__ __forceinline__ int exponent_of(int magnitude) {
-    return (magnitude >> exponent_shift) - exponent_bias;
-}
-__device__ __forceinline__ int larger(int left, int right) {
-    return left > right ? left : right;
-}
-
 // d - a * left - b * x - c * right, to nearly a double's precision however much cancels.
 __device__ __forceinline__ double residual_of(const Row<double> &row, double left, double x,
                                               double right) {
@@ -53,48 +40,64 @@ __device__ __forceinline__ double unknown_after(Team<double> &team, EndKind kind
     return team.is_last() && kind != EndKind::periodic ? 0 : team.value_of(team.next());
 }
 
-// In a tight grain, the unknowns wait in d's place while the correction takes their registers. This
-// brings d back for another, and must follow a barrier.
-template <bool Tight, typename Real, int Rows>
-__device__ __forceinline__ void restore_rhs(const Tile<Real, Rows> &tile) {
-    if constexpr (Tight) {
-        tile.load_rhs();
-        await_copies();
-    }
+// In a tight grain, the unknowns wait in the tile while the correction takes their registers: in
+// place of d, or for floats, of b and d.
+__device__ __forceinline__ void park(const OwnRows<double> &rows, int i, double x) {
+    rows.replace(array_d, i, x);
+}
+__device__ __forceinline__ void park(const OwnRows<float> &rows, int i, double x) {
+    rows.replace(array_b, i, __double2hiint(x));
+    rows.replace(array_d, i, unsigned(__double_as_longlong(x)));
+}
+__device__ __forceinline__ double parked(const OwnRows<double> &rows, int i) {
+    return rows.entry(array_d, i);
+}
+__device__ __forceinline__ double parked(const OwnRows<float> &rows, int i) {
+    return __longlong_as_double(static_cast<long long>(
+        uint64_t(rows.entry<unsigned>(array_b, i)) << 32 | rows.entry<unsigned>(array_d, i)));
+}
+
+// Brings those back for another correction. It must follow a barrier.
+template <bool Tight, typename Real>
+__device__ __forceinline__ void restore_rows(const Tile<Real> &tile) {
+    if constexpr (Tight)
+        tile.load(sizeof(Real) == sizeof(float) ? Load::again : Load::rhs_again);
 }
 
 // Returns the error that the unknowns had, relative to their size, and removes it if `applies`.
-template <typename Pivot, bool Tight, typename Real, int Rows>
+// `reduction` finds the correction.
+template <bool Tight, bool Whole, int Rows, typename Reduction, template <typename> class RowsOf,
+          typename Real>
 __device__ __forceinline__ int correct(Unknowns<double, Rows> &now, bool applies,
-                                       Team<double> &team, const OwnRows<Real> &rows,
-                                       Ends<double> ends) {
+                                       Team<double> &team, Reduction reduction,
+                                       const RowsOf<Real> &rows, Ends<double> ends) {
     // Nothing is claimed for entries below this: subnormal floats, or doubles near underflow.
     constexpr int smallest_entry = sizeof(Real) == sizeof(float) ? -126 : -900;
     constexpr int last = Rows - 1;
-    static_assert(!Tight || sizeof(Real) == sizeof(double));
     const double after = unknown_after(team, ends.kind, rows.absent, now);
     const int size = larger(exponent_of(larger(largest_of(now), magnitude(after))), smallest_entry);
 
-    // A residual over its diagonal counts as error too. That catches an elimination too unstable to
-    // find the correction, and, since zero counts as 2^-1023, a residual lost to underflow.
-    int unexplained = INT32_MIN;
-    const bool last_is_given = team.is_last() && ends.kind == EndKind::given;
-    const Unknowns<double, Rows> correction =
-        Reduction<double, Rows, Pivot>::solve(team, ends, rows.absent, [&](int i) {
-            Row<double> row = rows.template at<double>(i);
-            if constexpr (Tight)
-                rows.replace_rhs(i, now.x[i]);
-            row.d = residual_of(row, i > 0 ? now.x[i - 1] : now.before, now.x[i],
-                                i < last ? now.x[i + 1] : after);
-            row.d = i == last && last_is_given ? 0 : row.d;
-            unexplained = larger(unexplained, magnitude(row.d) - magnitude(row.b));
-            return row;
-        });
+    // A residual over its diagonal counts as error too, since zero counts as 2^-1023, and more may
+    // be lost to underflow. In part of a system, which has no Doubted bound, it also shows an
+    // elimination too unstable to find the correction. This is the least diagonal over its
+    // residual: ptxas 13.0 can drop the sign of a negated operand of max.
+    int explained = INT32_MAX;
+    const bool last_is_given = !Whole && team.is_last();
+    const Unknowns<double, Rows> correction = reduction.solve(ends, rows.absent, [&](int i) {
+        Row<double> row = rows.template at<double>(i);
+        if constexpr (Tight)
+            park(rows, i, now.x[i]);
+        row.d = residual_of(row, i > 0 ? now.x[i - 1] : now.before, now.x[i],
+                            i < last ? now.x[i + 1] : after);
+        row.d = i == last && last_is_given ? 0 : row.d;
+        explained = smaller(explained, magnitude(row.b) - (Whole ? 0 : magnitude(row.d)));
+        return row;
+    });
     if constexpr (Tight) {
-        const OwnRows<Real> parked = rows.afresh();
+        const RowsOf<Real> waiting = rows.afresh();
 #pragma unroll
         for (int i = 0; i < Rows; i++)
-            now.x[i] = i >= parked.absent ? parked.entry(3, parked.offset_of(i)) : now.before;
+            now.x[i] = i >= waiting.absent ? parked(waiting, i) : now.before;
     }
     if (applies) {
         now.before += correction.before;
@@ -102,37 +105,8 @@ __device__ __forceinline__ int correct(Unknowns<double, Rows> &now, bool applies
         for (int i = 0; i < Rows; i++)
             now.x[i] += correction.x[i];
     }
-    return larger(exponent_of(largest_of(correction)), unexplained >> exponent_shift) - size;
-}
-
-// The rate at which corrections shrink errors: how far a solve misses an answer that is known.
-template <typename Pivot, int Rows, typename Real>
-__device__ __forceinline__ int find_rate(Team<double> &team, const OwnRows<Real> &rows,
-                                         EndKind kind) {
-    // From 1 to 4/3, with every bit in use.
-    const auto scattered = [](int position, int i) {
-        const unsigned k = unsigned(position * Rows + i + 1);
-        return 1 + k * k * 2654435761u * 0x1p-32 / 3;
-    };
-    const double before =
-        team.position == 0 && kind == EndKind::closed ? 0 : scattered(team.previous(), Rows - 1);
-    const auto known = [&](int i) {
-        return i < 0 || i < rows.absent ? before : scattered(team.position, i);
-    };
-    team.publish_value(known(larger(rows.absent, 0)));
-    const double after = team.value_of(team.next());
-    const auto found =
-        Reduction<double, Rows, Pivot>::solve(team, {kind, 0, 0}, rows.absent, [&](int i) {
-            Row<double> row = rows.template at<double>(i);
-            row.d = row.a * known(i - 1) + row.b * known(i) +
-                    row.c * (i < Rows - 1 ? known(i + 1) : after);
-            return row;
-        });
-    int missed = 0;
-#pragma unroll
-    for (int i = 0; i < Rows; i++)
-        missed = larger(missed, magnitude(found.x[i] - known(i)));
-    return exponent_of(missed);
+    const int unexplained = -explained >> exponent_shift;
+    return larger(exponent_of(largest_of(correction)), unexplained) - size;
 }
 
 } // namespace pcr

@@ -7,7 +7,7 @@
 namespace pcr {
 
 struct Request {
-    pcr_shape shape;
+    pcr_shape shape; // of real systems: a complex one is two neighbours
     size_t element_size;
     const void *a, *b, *c, *d;
     void *x; // null asks only for the size of the workspace
@@ -15,10 +15,14 @@ struct Request {
     void *workspace;
     size_t workspace_bytes;
     pcr_stream stream;
+    const void *shifts = nullptr;
+    int64_t pinned = PCR_NO_PIN;
+    bool is_complex = false;
 };
 
 pcr_status run_hybrid(size_t *workspace_needed, const Request &request);
 pcr_status run_accurate(size_t *workspace_needed, const Request &request);
+pcr_status run_pivoting(size_t *workspace_needed, const Request &request);
 
 } // namespace pcr
 

@@ -3,31 +3,11 @@
 #ifndef KERNELS_LIBPCR_TEAM_CUH
 #define KERNELS_LIBPCR_TEAM_CUH
 
-#include "portable.cuh"
+#include "doubted.cuh"
+
+#include <type_traits>
 
 namespace pcr {
-
-// a * left + b * x + c * right = d
-template <typename Number>
-struct Row {
-    Number a, b, c, d;
-};
-
-// a * left + x + c * right = d
-template <typename Number>
-struct Equation {
-    Number a, c, d;
-};
-
-template <typename Number>
-__device__ __forceinline__ Equation<Number> equals_left() {
-    return {Number(-1), Number(0), Number(0)};
-}
-
-template <typename Number>
-__device__ __forceinline__ Equation<Number> equals_right() {
-    return {Number(0), Number(-1), Number(0)};
-}
 
 struct Seat {
     int position, size;
@@ -40,22 +20,26 @@ __device__ __forceinline__ T &shared_at(int byte_offset) {
     return *reinterpret_cast<T *>(dynamic_shared<char>() + byte_offset);
 }
 
+// Only a team that is made `doubting` has room for a Doubted right-hand side.
 template <typename Number>
 class Team : public Seat {
     using Slot = Equation<Number>;
-    static constexpr int slot_bytes = int(sizeof(Slot));
+    using Doubt = unsigned short; // an exponent and five bits
+    static constexpr int slot_bytes = int(sizeof(Slot)), doubt_shift = 15;
 
   public:
-    static constexpr size_t shared_bytes(int threads) {
-        return (2 * size_t(threads) + 2) * slot_bytes;
+    static __host__ __device__ size_t shared_bytes(int threads, bool doubting = false) {
+        return (2 * size_t(threads) + 2) * (slot_bytes + (doubting ? sizeof(Doubt) : 0));
     }
 
-    __device__ Team(const Seat &seat, int shared_offset)
+    __device__ Team(const Seat &seat, int shared_offset, bool doubting = false)
         : Seat(seat), ends(shared_offset), own(ends + (2 + int(threadIdx.x)) * slot_bytes),
           other(own + int(blockDim.x) * slot_bytes), spacing(step * slot_bytes) {
         if (threadIdx.x == 0) {
             shared_at<Slot>(ends) = equals_left<Number>();
             shared_at<Slot>(ends + slot_bytes) = equals_right<Number>();
+            if (doubting)
+                doubt_at(ends) = doubt_at(ends + slot_bytes) = shortened(Doubted::one_rounding);
         }
     }
 
@@ -63,35 +47,70 @@ class Team : public Seat {
     __device__ int next() const { return is_last() ? 0 : position + 1; }
     __device__ int previous() const { return (position == 0 ? size : position) - 1; }
 
-    __device__ void publish(const Slot &equation) {
-        next_slot() = equation;
+    template <typename Rhs>
+    __device__ void publish(const Equation<Number, Rhs> &equation) {
+        take_turn();
+        shared_at<Slot>(own) = {equation.a, equation.c, set_doubt_aside(equation.d)};
         __syncthreads();
     }
-    __device__ void publish_value(Number value) {
-        next_slot().d = value;
+    template <typename Rhs>
+    __device__ void publish_value(Rhs value) {
+        take_turn();
+        shared_at<Slot>(own).d = set_doubt_aside(value);
         __syncthreads();
     }
 
-    __device__ const Slot &of(int member) const {
-        return shared_at<Slot>(own + (member - position) * spacing);
+    template <typename Rhs = Number>
+    __device__ Equation<Number, Rhs> of(int member) const {
+        return read<Rhs>(own + (member - position) * spacing);
     }
-    __device__ Number value_of(int member) const { return of(member).d; }
+    template <typename Rhs = Number>
+    __device__ Rhs value_of(int member) const {
+        return read_value<Rhs>(own + (member - position) * spacing);
+    }
 
     // Past the team's ends stand its free unknowns, so no system ever reads another's numbers.
-    __device__ Slot behind(int distance) const {
-        return shared_at<Slot>(position >= distance ? own - distance * spacing : ends);
+    template <typename Rhs = Number>
+    __device__ Equation<Number, Rhs> behind(int distance) const {
+        return read<Rhs>(position >= distance ? own - distance * spacing : ends);
     }
-    __device__ Slot ahead(int distance, int members) const {
-        return shared_at<Slot>(distance < members - position ? own + distance * spacing
-                                                             : ends + slot_bytes);
+    template <typename Rhs = Number>
+    __device__ Equation<Number, Rhs> ahead(int distance, int members) const {
+        return read<Rhs>(distance < members - position ? own + distance * spacing
+                                                       : ends + slot_bytes);
     }
 
   private:
     // Two sets of slots take turns, so that one barrier an exchange is enough.
-    __device__ Slot &next_slot() {
+    __device__ void take_turn() {
         const int next = other;
         other = own, own = next;
-        return shared_at<Slot>(own);
+    }
+
+    // The doubts lie after the slots, which would meet in the same banks if they were any longer.
+    __device__ Doubt &doubt_at(int slot) const {
+        return shared_at<Doubt>(ends + int(2 * blockDim.x + 2) * slot_bytes +
+                                int(unsigned(slot - ends) / (slot_bytes / sizeof(Doubt))));
+    }
+    static __device__ Doubt shortened(double doubt) {
+        return Doubt(__double2hiint(doubt) >> doubt_shift);
+    }
+    __device__ Number set_doubt_aside(Number value) const { return value; }
+    __device__ double set_doubt_aside(Doubted rhs) const {
+        doubt_at(own) = shortened(rhs.doubt);
+        return rhs.value;
+    }
+
+    template <typename Rhs>
+    __device__ Rhs read_value(int slot) const {
+        if constexpr (std::is_same_v<Rhs, Doubted>)
+            return Doubted(shared_at<Slot>(slot).d, of_magnitude(doubt_at(slot) << doubt_shift));
+        else
+            return shared_at<Slot>(slot).d;
+    }
+    template <typename Rhs>
+    __device__ Equation<Number, Rhs> read(int slot) const {
+        return {shared_at<Slot>(slot).a, shared_at<Slot>(slot).c, read_value<Rhs>(slot)};
     }
 
     int ends, own, other, spacing; // in bytes

@@ -1,240 +1,184 @@
-// Moves a block's tile between global and shared memory, and shows each thread its rows.
-// All that depends on the layout is here; the reduction never sees it.
+// A block's tile as its threads see it: each has a seat in one system's team, and rows of its own.
+// All that depends on the layout ends here; no method sees it. docs/library.md has a drawing.
 #ifndef KERNELS_LIBPCR_TILE_CUH
 #define KERNELS_LIBPCR_TILE_CUH
 
-#include "async_copy.cuh"
-#include "tiling.cuh"
+#include "transfer.cuh"
 
 namespace pcr {
 
-template <typename Stored>
-struct Arrays {
-    const Stored *a, *b, *c, *d;
-    Stored *x;
-};
-
-struct __align__(vector_bytes) Vector {
-    unsigned words[4];
-};
-
-// Where one block's tile lies. Neighbouring blocks take neighbouring memory.
-struct Place {
-    int inner, outer, group; // which tile
-    int length, runs;
-    int64_t origin;
-
-    __device__ Place(const Tiling &tiling, int block) {
-        group = tiling.outer.tiles.divide(outer, tiling.inner.tiles.divide(inner, block));
-        length = tiling.inner.size_of(inner);
-        runs = tiling.outer.size_of(outer);
-        origin = unsigned(inner) * tiling.inner.step + unsigned(outer) * tiling.outer.step +
-                 unsigned(group) * tiling.shape.group_stride;
+// The word at `common` + `own`, of which the first is the same in every thread. A mask that changes
+// nothing keeps it in a uniform register, which saves an addition in code without branches.
+template <typename Word, bool Straight>
+__device__ __forceinline__ Word shared_word(int common, int own) {
+#ifdef __CUDA_ARCH__
+    if constexpr (Straight) {
+        const size_t base = __cvta_generic_to_shared(dynamic_shared<char>());
+        const unsigned start = (unsigned(base) + unsigned(common)) & 0xffffff;
+        return *static_cast<Word *>(__cvta_shared_to_generic(start + unsigned(own)));
     }
-};
+#endif
+    return shared_at<Word>(common + own);
+}
 
 // A thread's rows in shared memory. Offsets are in bytes, from the start of each array. There lies
 // the filler row, x[i] = x[i-1], which a thread reads for the rows that it lacks.
 template <typename Stored>
 struct OwnRows {
-    int start, step, array_bytes;
+    int start, step, array_step;
     int absent; // the first thread of a team may lack its first few rows
 
-    __device__ Stored &entry(int array, int offset) const {
-        return shared_at<Stored>(array * array_bytes + offset);
+    template <typename Word = Stored>
+    __device__ Word &entry(int array, int i) const {
+        return shared_at<Word>(array * array_step + start + i * step);
     }
-    __device__ int offset_of(int i) const { return start + i * step; }
+    template <typename Number = Stored>
+    __device__ Row<Number> at(int i) const {
+        const int offset = i >= absent ? start + i * step : 0;
+        const auto of = [&](int array) {
+            return shared_word<Stored, sizeof(Number) >= sizeof(double)>(array * array_step,
+                                                                         offset);
+        };
+        return {of(array_a), of(array_b), of(array_c), of(array_d)};
+    }
+    template <typename Word>
+    __device__ void replace(int array, int i, Word value) const {
+        if (i >= absent)
+            entry<Word>(array, i) = value;
+    }
 
-    // The filler's c: a zero that the compiler cannot see through.
-    __device__ int hidden_zero() const { return shared_at<volatile int>(2 * array_bytes); }
+    // The filler's d: a zero that the compiler cannot see through.
+    __device__ int hidden_zero() const { return shared_at<volatile int>(array_d * array_step); }
     // The same rows. The compiler would otherwise keep their addresses from one sweep for the next,
     // and run out of registers.
     __device__ OwnRows afresh() const {
         const int zero = hidden_zero();
-        return {start + zero, step, array_bytes, absent + zero};
-    }
-
-    template <typename Number = Stored>
-    __device__ Row<Number> at(int i) const {
-        const int offset = i >= absent ? offset_of(i) : 0;
-        return {entry(0, offset), entry(1, offset), entry(2, offset), entry(3, offset)};
-    }
-    __device__ void replace_rhs(int i, Stored value) const {
-        if (i >= absent)
-            entry(3, offset_of(i)) = value;
+        return {start + zero, step, array_step, absent + zero};
     }
 };
 
-template <typename Stored, int Rows>
-class Tile {
-    static constexpr int size = int(sizeof(Stored)), width = vector_bytes / size;
+enum class Load { first, again, rhs_again };
+
+template <typename Stored>
+class Tile : public Transfer<Stored> {
+    using Base = Transfer<Stored>;
+    using Base::arrays, Base::entry, Base::first_byte, Base::place, Base::size, Base::tiling;
 
   public:
     Seat seat;
     OwnRows<Stored> rows;
-    int part;    // which tile of its systems
-    int system;  // within the tile
-    bool active; // threads to spare solve filler rows
+    int team_size; // of every system in this tile
+    int part;      // which tile of its systems
+    int system;    // within the tile
+    bool active;   // threads to spare solve filler rows
 
-    __device__ Tile(const Tiling &plan, const Arrays<Stored> &global, int block,
+    __device__ Tile(const Tiling &plan, const Arrays<Stored> &global, int block, Share share,
                     int thread = int(threadIdx.x))
-        : tiling(plan), arrays(global), place(plan, block) {
-        const unsigned address = unsigned(reinterpret_cast<size_t>(arrays.d + place.origin));
-        first_byte = vector_bytes + int((address - vector_bytes) % line_bytes);
-
+        : Base(plan, global, block), last(share.rows - 1) {
         const bool across = tiling.across;
-        const int row_count = across ? place.runs : place.length;
         int minor, major = tiling.seats.divide(minor, thread);
         part = across ? place.outer : place.inner;
         system = across ? minor : major;
-        seat = {across ? major : minor, (row_count + Rows - 1) / Rows, tiling.team_size,
-                across ? tiling.systems : 1};
-        active = system < (across ? place.length : place.runs) && seat.position < seat.size;
+        team_size = tiling.parts == 1 ? tiling.team_size : share.threads_for(row_count());
+        seat = {across ? major : minor, team_size, tiling.team_size, across ? tiling.systems : 1};
+        active = system < system_count() && seat.position < seat.size;
 
-        first_row = row_count - (seat.size - seat.position) * Rows;
+        const int first_row = row_count() - (seat.size - seat.position) * share.rows;
         const int step = across ? tiling.pitch : 1;
         rows = {first_byte + (system * (across ? 1 : tiling.pitch) + first_row * step) * size,
-                step * size, tiling.array_bytes, active ? -first_row : Rows};
+                step * size, tiling.array_step, active ? -first_row : share.rows};
         if (!active)
             system = seat.position = 0, seat.size = 1;
     }
 
-    __device__ int free_shared() const { return 4 * tiling.array_bytes; }
+    __device__ int free_shared() const { return tiling.free_shared; }
+    __device__ int row_count() const { return tiling.across ? place.runs : place.length; }
+    __device__ int system_count() const { return tiling.across ? place.length : place.runs; }
 
     // Counted over all groups.
-    __device__ int64_t system_in_batch() const {
+    __device__ int64_t first_system() const {
         return unsigned(place.group) * tiling.shape.systems +
-               int64_t(tiling.across ? place.inner : place.outer) * tiling.systems + system;
+               int64_t(tiling.across ? place.inner : place.outer) * tiling.systems;
     }
+    __device__ int64_t system_in_batch() const { return first_system() + system; }
+    __device__ int64_t callers_system() const { return system_in_batch() >> arrays.is_complex; }
     __device__ bool starts_system() const { return active && part == 0 && seat.position == 0; }
+    __device__ bool starts_pinned_system() const {
+        return arrays.pinned != PCR_NO_PIN && starts_system() && callers_system() == arrays.pinned;
+    }
+    __device__ Stored shift_of(int system_in_tile) const {
+        return arrays.shifts ? arrays.shifts[(first_system() + system_in_tile) >> arrays.is_complex]
+                             : 0;
+    }
 
-    __device__ void load() const {
-        if (tiling.shape.shared_matrix) {
-            load_shared_matrix();
-            load_rhs();
-        } else {
-            for_each_chunk([&](auto unit, int offset, int64_t at) {
-                copy_to_shared<decltype(unit)>(&rows.entry(0, offset), arrays.a + at);
-                copy_to_shared<decltype(unit)>(&rows.entry(1, offset), arrays.b + at);
-                copy_to_shared<decltype(unit)>(&rows.entry(2, offset), arrays.c + at);
-                copy_to_shared<decltype(unit)>(&rows.entry(3, offset), arrays.d + at);
-            });
-            if (tiling.blocks_ahead > 0 && blockIdx.x + unsigned(tiling.blocks_ahead) < gridDim.x)
-                prefetch(int(blockIdx.x) + tiling.blocks_ahead);
+    // Any thread may read these, but for the first row and the last c, which load() may be setting.
+    __device__ OwnRows<Stored> first_system_rows() const {
+        return {first_byte, rows.step, rows.array_step, 0};
+    }
+
+    // Afterwards a thread may read its own rows, and the corners that do not count are zero.
+    __device__ void load(Load what = Load::first) const {
+        if (what == Load::rhs_again || tiling.shape.shared_matrix)
+            this->copy_rhs();
+        else
+            this->copy_rows();
+        if (what == Load::first)
+            this->prefetch(tiling.blocks_ahead > 0 ? int(blockIdx.x) + tiling.blocks_ahead
+                                                   : INT32_MAX);
+        if constexpr (std::is_floating_point_v<Stored>)
+            if (what != Load::rhs_again && tiling.shape.shared_matrix)
+                spread_matrix();
+        if (what == Load::first && threadIdx.x == 0) {
+            entry(array_a, 0) = Stored(-1.0f), entry(array_b, 0) = Stored(1.0f);
+            entry(array_c, 0) = entry(array_d, 0) = Stored(0.0f);
         }
-        if (threadIdx.x < 4)
-            rows.entry(int(threadIdx.x), 0) = Stored(threadIdx.x == 0   ? -1.0f
-                                                     : threadIdx.x == 1 ? 1.0f
-                                                                        : 0.0f);
         await_copies();
 
-        if (tiling.shape.periodic)
+        if (starts_pinned_system()) {
+            rows.entry(array_a, rows.absent) = rows.entry(array_c, rows.absent) = Stored(0.0f);
+            rows.entry(array_b, rows.absent) = Stored(1.0f);
+            rows.entry(array_d, rows.absent) = Stored(0.0f);
+        }
+        if (what == Load::rhs_again || tiling.shape.periodic)
             return;
         if (starts_system())
-            rows.entry(0, rows.offset_of(rows.absent)) = Stored(0);
+            rows.entry(array_a, rows.absent) = Stored(0);
         if (active && part == tiling.parts - 1 && seat.position == seat.size - 1)
-            rows.entry(2, rows.offset_of(Rows - 1)) = Stored(0);
-    }
-
-    __device__ void load_rhs() const {
-        for_each_chunk([&](auto unit, int offset, int64_t at) {
-            copy_to_shared<decltype(unit)>(&rows.entry(3, offset), arrays.d + at);
-        });
-    }
-
-    // Writes out what the threads have left in place of d.
-    __device__ void store() const {
-        __syncthreads();
-        for_each_chunk([&](auto unit, int offset, int64_t at) {
-            using Unit = decltype(unit);
-            *reinterpret_cast<Unit *>(arrays.x + at) =
-                reinterpret_cast<Unit &>(rows.entry(3, offset));
-        });
+            rows.entry(array_c, last) = Stored(0);
     }
 
   private:
-    // Calls move(unit, shared offset, global index) for this thread's share of the tile. The ragged
-    // ends of a run go element by element, so nothing outside the systems is ever touched.
-    template <typename Move>
-    __device__ __forceinline__ void for_each_chunk(Move move) const {
-        const int runs = tiling.single_run ? 1 : place.runs;
-        const int length = tiling.single_run ? place.runs * place.length : place.length;
-        const int head = -first_byte / size & (width - 1);
-        const int vectors = tiling.vectors && length > head ? (length - head) / width : 0;
-        const auto each = [&](const Crew &crew, int count, auto visit) {
-            int index, first_run = crew.lanes.divide(index, int(threadIdx.x));
-#pragma unroll 1
-            for (; index < count && first_run < crew.runs; index += crew.lanes.value)
-#pragma unroll 1
-                for (int run = first_run; run < runs; run += crew.runs)
-                    visit(index, first_byte + run * tiling.pitch * size,
-                          place.origin + unsigned(run) * tiling.outer.stride);
+    __device__ Row<Stored> shared_row(int row_in_tile) const {
+        const int row = part * tiling.rows + row_in_tile;
+        return {arrays.a[row], arrays.b[row], arrays.c[row], Stored(0)};
+    }
+
+    // Every system gets its own copy of a shared matrix, so that no method need know.
+    __device__ void spread_matrix() const {
+        const Crew &crew = tiling.matrix_crew;
+        const auto put = [&](int run, int index, const Row<Stored> &row, Stored shift) {
+            const int offset = first_byte + (run * tiling.pitch + index) * size;
+            entry(array_a, offset) = row.a, entry(array_c, offset) = row.c;
+            entry(array_b, offset) = row.b + shift;
         };
-        const auto move_vector = [&](int index, int offset, int64_t at) {
-            const int i = head + index * width;
-            move(Vector(), offset + i * size, at + unsigned(i));
-        };
-        if (tiling.single_run) {
+        int index, first_run = crew.lanes.divide(index, int(threadIdx.x));
 #pragma unroll 1
-            for (int index = int(threadIdx.x); index < vectors; index += int(blockDim.x))
-                move_vector(index, first_byte, place.origin);
-        } else {
-            each(tiling.vector_crew, vectors, move_vector);
-        }
-        if (vectors * width < length)
-            each(tiling.single_crew, length - vectors * width,
-                 [&](int index, int offset, int64_t at) {
-                     const int i = index < head ? index : index + vectors * width;
-                     move(Stored(), offset + i * size, at + unsigned(i) * tiling.inner.stride);
-                 });
-    }
-
-    // Every system gets its own copy, from the cache, so that the rest need not know.
-    __device__ void load_shared_matrix() const {
-#pragma unroll 1
-        for (int i = rows.absent < 0 ? 0 : rows.absent; i < Rows; i++) {
-            const int row = part * tiling.team_size * Rows + first_row + i;
-            copy_to_shared<Stored>(&rows.entry(0, rows.offset_of(i)), arrays.a + row);
-            copy_to_shared<Stored>(&rows.entry(1, rows.offset_of(i)), arrays.b + row);
-            copy_to_shared<Stored>(&rows.entry(2, rows.offset_of(i)), arrays.c + row);
+        for (; index < place.length && first_run < crew.runs; index += crew.lanes.value) {
+            if (tiling.across) {
+                const Stored shift = shift_of(index);
+#pragma unroll 4
+                for (int run = first_run; run < place.runs; run += crew.runs)
+                    put(run, index, shared_row(run), shift);
+            } else {
+                const Row<Stored> row = shared_row(index);
+#pragma unroll 4
+                for (int run = first_run; run < place.runs; run += crew.runs)
+                    put(run, index, row, shift_of(run));
+            }
         }
     }
 
-    // Keeps memory busy while this block computes, even if no other block shares its
-    // multiprocessor.
-    __device__ void prefetch(int block) const {
-        if (tiling.dense) {
-            if (threadIdx.x != 0)
-                return;
-            const Place later(tiling, block);
-            const int bytes = later.runs * later.length * size;
-            prefetch_range(arrays.a + later.origin, bytes),
-                prefetch_range(arrays.b + later.origin, bytes);
-            prefetch_range(arrays.c + later.origin, bytes),
-                prefetch_range(arrays.d + later.origin, bytes);
-            return;
-        }
-        // Blocks whose runs share lines take those lines in turn.
-        const Place later(tiling, block);
-        const int turn = later.inner & (tiling.runs_in_line - 1);
-#pragma unroll 1
-        for (int k = int(threadIdx.x) * tiling.runs_in_line + turn;
-             k < later.runs * tiling.lines_in_run.value;
-             k += int(blockDim.x) * tiling.runs_in_line) {
-            int line, run = tiling.lines_in_run.divide(line, k);
-            const int i = line * (line_bytes / size);
-            const int64_t at =
-                later.origin + unsigned(run) * tiling.outer.stride + (i < later.length ? i : 0);
-            prefetch_line(arrays.a + at), prefetch_line(arrays.b + at);
-            prefetch_line(arrays.c + at), prefetch_line(arrays.d + at);
-        }
-    }
-
-    const Tiling &tiling;
-    const Arrays<Stored> &arrays;
-    const Place place;
-    int first_byte; // keeps shared and global addresses alike within a line
-    int first_row;  // of this thread, within the tile; negative if it lacks some
+    int last; // of a thread's rows
 };
 
 } // namespace pcr

@@ -13,6 +13,8 @@ namespace pcr {
 
 constexpr int warp_size = 32, vector_bytes = 16, sector_bytes = 32, line_bytes = 128;
 
+enum ArrayIndex { array_a, array_b, array_c, array_d, array_count };
+
 constexpr int64_t ceil_div(int64_t dividend, int64_t divisor) {
     return (dividend + divisor - 1) / divisor;
 }
@@ -61,6 +63,16 @@ struct Crew {
         : lanes(std::min(copies_in_run, threads)), runs(threads / lanes.value) {}
 };
 
+// How a team shares out its rows. Each thread has `rows` of them, but the first has what is left:
+// from 1 + `spare` to `rows` + `spare`, unless the team has fewer.
+struct Share {
+    int rows, spare = 0;
+
+    __host__ __device__ int threads_for(int count) const {
+        return count > spare ? (count - spare + rows - 1) / rows : 1;
+    }
+};
+
 // One build of a kernel. More rows a thread spread its fixed costs, but need more registers.
 struct Grain {
     int rows;           // odd, so that a warp finds its rows in different banks of shared memory
@@ -76,10 +88,12 @@ struct TileSize {
     int rows, systems, team_size;
     int element_size;
     bool across;
+    bool rhs_only = false; // the tile has no a, b and c
 
     int threads() const { return round_up(systems * team_size, warp_size); }
     int runs() const { return across ? rows : systems; }
     int length() const { return across ? systems : rows; }
+    int sectors() const { return std::max(length() * element_size / sector_bytes, 1); } // in a run
     int width() const { return vector_bytes / element_size; }
     // Short systems a multiple of 64 bytes apart would meet in the same banks.
     bool is_spread() const {
@@ -91,24 +105,34 @@ struct TileSize {
         return round_up(runs() * padded_length() * element_size + vector_bytes, line_bytes) +
                line_bytes;
     }
+    size_t bytes() const { return size_t(rhs_only ? 1 : array_count) * size_t(array_bytes()); }
+};
+
+struct Plan {
+    int grain;
+    Share share;
+    TileSize size;
 };
 
 struct Tiling {
     pcr_shape shape;
-    int systems, team_size, threads; // of a full tile
-    int parts;                       // tiles in a system
+    int rows, systems, team_size, threads; // of a full tile
+    Share share;
+    int parts; // tiles in a system
     int64_t blocks;
 
-    int across;       // runs, and so neighbouring threads, go across the systems
-    Cut inner, outer; // along a run, and from run to run
-    Divisor seats;    // splits a thread's index in the same way
+    int across;            // runs, and so neighbouring threads, go across the systems
+    Cut inner, outer;      // along a run, and from run to run
+    Divisor seats;         // splits a thread's index in the same way
+    Divisor systems_apart; // splits it as if neighbours went across
 
     int dense;       // the runs touch in global memory
     int single_run;  // and in shared memory too, so they are copied as one
     int vectors;     // copies may move 16 bytes
     int pitch;       // from one run to the next in shared memory
-    int array_bytes; // of shared memory, for each array
-    Crew vector_crew, single_crew;
+    int array_step;  // from one array to the next in shared memory; 0 if there is only d
+    int free_shared; // where the arrays end
+    Crew vector_crew, single_crew, matrix_crew;
 
     int blocks_ahead; // whose tile a block asks the L2 cache to fetch
     Divisor lines_in_run;
@@ -122,20 +146,24 @@ inline void choose_copies(Tiling &tiling, const TileSize &size, bool aligned_ali
     tiling.vectors = aligned_alike && tiling.inner.stride == 1 &&
                      (tiling.single_run || tiling.outer.stride % width == 0);
     tiling.pitch = tiling.single_run ? length : size.padded_length();
-    tiling.array_bytes = size.array_bytes();
+    tiling.array_step = size.rhs_only ? 0 : size.array_bytes();
+    tiling.free_shared = int(size.bytes());
 
     const int copied = tiling.single_run ? size.runs() * length : length;
     tiling.vector_crew = {copied / width, tiling.threads};
     tiling.single_crew = {tiling.vectors ? 2 * (width - 1) : copied, tiling.threads};
+    tiling.matrix_crew = {length, tiling.threads};
     tiling.lines_in_run = ceil_div(run_bytes, line_bytes);
     tiling.runs_in_line = size.across && line_bytes % run_bytes == 0 ? line_bytes / run_bytes : 1;
 }
 
 // `aligned_alike`: the five arrays lie equally far from a 16-byte boundary.
-inline Tiling lay_out_tiles(const pcr_shape &shape, const TileSize &size, bool aligned_alike) {
+inline Tiling lay_out_tiles(const pcr_shape &shape, const Plan &plan, bool aligned_alike) {
+    const TileSize &size = plan.size;
     Tiling tiling = {};
     tiling.shape = shape;
     tiling.across = size.across;
+    tiling.rows = size.rows;
     tiling.systems = size.systems;
     tiling.team_size = size.team_size;
     tiling.threads = size.threads();
@@ -145,6 +173,8 @@ inline Tiling lay_out_tiles(const pcr_shape &shape, const TileSize &size, bool a
     tiling.inner = size.across ? systems : rows;
     tiling.outer = size.across ? rows : systems;
     tiling.seats = size.across ? size.systems : size.team_size;
+    tiling.systems_apart = size.systems;
+    tiling.share = plan.share;
     tiling.parts = rows.tiles.value;
     tiling.blocks = tiling.parts * ceil_div(shape.systems, size.systems) * shape.groups;
     choose_copies(tiling, size, aligned_alike);

@@ -1,9 +1,10 @@
 // A double with its own rounding error carried beside it. `value` is what plain arithmetic gives,
-// and `error` is, to first order, what it lacks; so their sum has about twice the digits, and their
+// and `error` is what it lacks; so their sum has about twice the digits, and their
 // ratio shows how far plain arithmetic went astray. Intrinsics keep the compiler from fusing.
 #ifndef KERNELS_LIBPCR_TWOFOLD_CUH
 #define KERNELS_LIBPCR_TWOFOLD_CUH
 
+#include "magnitude.cuh"
 #include "reciprocal.cuh"
 
 namespace pcr {
@@ -49,9 +50,10 @@ __device__ __forceinline__ Twofold operator*(double left, Twofold right) {
     return {product.value, fma(left, right.error, product.error)};
 }
 
+// The product of the two errors counts: after a small pivot, all the larger terms cancel.
 __device__ __forceinline__ Twofold operator*(Twofold left, Twofold right) {
     Twofold product = left.value * right;
-    return {product.value, fma(left.error, right.value, product.error)};
+    return {product.value, fma(left.error, right.value + right.error, product.error)};
 }
 
 // Its error is relative, because the absolute one underflows for a large pivot.
@@ -61,15 +63,21 @@ struct TwofoldInverse {
 
 __device__ __forceinline__ Twofold operator*(Twofold left, TwofoldInverse right) {
     Twofold product = right.value * left;
-    return {product.value, fma(product.value, right.relative_error, product.error)};
+    return {product.value, fma(product.value + product.error, right.relative_error, product.error)};
 }
 
+// Notes the largest relative error of any pivot, which is near 1 in a singular system.
 struct TwofoldPivot {
-    static __device__ __forceinline__ TwofoldInverse invert(Twofold pivot) {
-        double inverse = NormalPivot::invert(pivot.value);
-        double error = fma(-pivot.error, inverse, fma(-pivot.value, inverse, 1.0));
-        // A pivot this far off belongs to a system that is singular, or as good as.
-        return {inverse, fabs(error) < 0x1p-10 ? error : NAN};
+    int worst = 0; // as a magnitude
+
+    __device__ __forceinline__ TwofoldInverse invert(Twofold pivot) {
+        const double inverse = NormalPivot::invert(pivot.value);
+        const double miss = fma(-pivot.error, inverse, fma(-pivot.value, inverse, 1.0));
+        // Near underflow, errors are lost; 2^-1023 over the pivot stands in for them.
+        worst = larger(worst, larger(magnitude(miss), magnitude(inverse) - magnitude(1.0)));
+        // The first four terms of miss / (1 - miss).
+        const double two_terms = fma(miss, miss, miss);
+        return {inverse, fma(two_terms, miss * miss, two_terms)};
     }
 };
 

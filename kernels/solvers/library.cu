@@ -1,11 +1,13 @@
-// libpcr as users link it: PCR_HYBRID, or with -DACCURATE, PCR_ACCURATE.
+// libpcr as users link it: PCR_HYBRID, unless -DACCURATE or -DPIVOTING names another method.
 #include "job.cuh"
 #include "pcr.h"
 
 namespace {
 
-#ifdef ACCURATE
+#if defined(ACCURATE)
 constexpr pcr_method method = PCR_ACCURATE;
+#elif defined(PIVOTING)
+constexpr pcr_method method = PCR_PIVOTING;
 #else
 constexpr pcr_method method = PCR_HYBRID;
 #endif

@@ -41,7 +41,7 @@ void check(const pcr_shape &shape) {
     const int64_t rows = shape.n * shape.systems;
     assert_in_range(rows, (int64_t(1) << 31) + 1, most_rows);
 
-    for (pcr_method method : {PCR_HYBRID, PCR_ACCURATE}) {
+    for (pcr_method method : {PCR_HYBRID, PCR_ACCURATE, PCR_PIVOTING}) {
         size_t bytes = 0;
         assert_int_equal(pcr_workspace_f32(&bytes, method, &shape), PCR_OK);
         const DeviceCopy workspace(std::vector<char>(bytes + 1, 0));

@@ -6,6 +6,7 @@
 #include <cuda_runtime.h>
 #include <math.h>
 #include <string.h>
+#include <utility>
 #include <vector>
 
 #include "pcr.h"
@@ -19,6 +20,13 @@ template <typename T>
 bool same_bits(const std::vector<T> &left, const std::vector<T> &right) {
     return left.size() == right.size() &&
            memcmp(left.data(), right.data(), left.size() * sizeof(T)) == 0;
+}
+
+template <typename Test>
+void in_both_precisions(Test test) {
+    skip_without_device();
+    test(0.0f);
+    test(0.0);
 }
 
 // A few systems, one after another. A shape with more repeats them, which keeps MPFR's share small.
@@ -49,6 +57,11 @@ struct Systems {
         return systems;
     }
 
+    reference_system at(int64_t s) const {
+        const auto of = [&](int array) { return &arrays[array][size_t(s * n)]; };
+        return {n, sizeof(Real), periodic, of(ARRAY_A), of(ARRAY_B), of(ARRAY_C), of(ARRAY_D)};
+    }
+
     void share_first_matrix() {
         for (int array : {ARRAY_A, ARRAY_B, ARRAY_C})
             for (size_t i = size_t(n); i < arrays[array].size(); i++)
@@ -62,12 +75,7 @@ struct Truth {
 
     explicit Truth(const Systems<Real> &systems) : solutions(size_t(systems.count())) {
         for (size_t s = 0; s < solutions.size(); s++) {
-            const auto of = [&](int array) {
-                return &systems.arrays[array][s * size_t(systems.n)];
-            };
-            const reference_system system = {systems.n,   sizeof(Real), systems.periodic,
-                                             of(ARRAY_A), of(ARRAY_B),  of(ARRAY_C),
-                                             of(ARRAY_D)};
+            const reference_system system = systems.at(int64_t(s));
             reference_solve(&solutions[s], &system, false);
         }
     }
@@ -84,12 +92,10 @@ inline pcr_status workspace_for(size_t *bytes, pcr_method method, const pcr_shap
                                                                                    &shape);
 }
 
-template <typename Real>
-constexpr auto solve_function() {
-    if constexpr (sizeof(Real) == sizeof(float))
-        return pcr_solve_f32;
-    else
-        return pcr_solve_f64;
+// The function for Real, of the two given.
+template <typename Real, typename ForFloat, typename ForDouble>
+auto for_type(ForFloat for_float, ForDouble for_double) {
+    return std::get<sizeof(Real) == sizeof(double)>(std::pair(for_float, for_double));
 }
 
 struct Placement {
@@ -141,9 +147,9 @@ Solved<Real> run_library(pcr_method method, const Systems<Real> &systems, pcr_sh
     const DeviceCopy workspace(std::vector<char>(1 + bytes + guard, char(-1)));
     const DeviceCopy status(std::vector<int32_t>(size_t(batch) + guard, -1));
     const auto at = [&](int array) { return device[array].get() + start(array); };
-    assert_int_equal(solve_function<Real>()(method, &shape, at(ARRAY_A), at(ARRAY_B), at(ARRAY_C),
-                                            at(ARRAY_D), at(x_array), status.get(),
-                                            workspace.get() + 1, bytes, nullptr),
+    assert_int_equal(for_type<Real>(pcr_solve_f32, pcr_solve_f64)(
+                         method, &shape, at(ARRAY_A), at(ARRAY_B), at(ARRAY_C), at(ARRAY_D),
+                         at(x_array), status.get(), workspace.get() + 1, bytes, nullptr),
                      PCR_OK);
 
     Solved<Real> solved = {{}, status.fetch()};

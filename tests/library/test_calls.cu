@@ -44,7 +44,7 @@ void workspace_is_none_or_small(void **) {
     assert_cuda(
         cudaDeviceGetAttribute(&shared_bytes, cudaDevAttrMaxSharedMemoryPerBlockOptin, device));
     const int64_t longest_whole = shared_bytes >= 160 * 1024 ? 4096 : 1024;
-    for (pcr_method method : {PCR_HYBRID, PCR_ACCURATE})
+    for (pcr_method method : {PCR_HYBRID, PCR_ACCURATE, PCR_PIVOTING})
         for (size_t size : {sizeof(float), sizeof(double)}) {
             size_t bytes = 1;
             for (int64_t n = 1; n <= longest_whole; n++) {

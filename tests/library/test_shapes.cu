@@ -1,4 +1,4 @@
-// Both methods against MPFR, on every kind of shape that libpcr takes.
+// Every method against MPFR, on every kind of shape that libpcr takes.
 #include "library_run.cuh"
 
 #include <limits>
@@ -13,13 +13,13 @@ void check_in(const char *family, const pcr_shape &shape, Placement placement) {
         systems.share_first_matrix();
     const Truth truth(systems);
     const double epsilon = std::numeric_limits<Real>::epsilon();
-    const double hybrid_bound = (strcmp(family, "dominant") == 0 ? 10 : 10000) * epsilon;
-    for (pcr_method method : {PCR_HYBRID, PCR_ACCURATE}) {
+    const double usual_bound = (strcmp(family, "dominant") == 0 ? 10 : 10000) * epsilon;
+    for (pcr_method method : {PCR_HYBRID, PCR_ACCURATE, PCR_PIVOTING}) {
         Accuracy accuracy;
         accuracy.add(run_library(method, systems, shape, placement), truth);
-        const bool good = method == PCR_HYBRID ? accuracy.forward <= hybrid_bound
-                                               : accuracy.forward <= epsilon / 2 &&
-                                                     accuracy.rounded_fraction() >= 0.999;
+        const bool good = method != PCR_ACCURATE ? accuracy.forward <= usual_bound
+                                                 : accuracy.forward <= epsilon / 2 &&
+                                                       accuracy.rounded_fraction() >= 0.999;
         if (!good || accuracy.flagged > 0)
             fail_msg("method %d, %zu bytes, %s, n %ld, %ld systems, row stride %ld, periodic %d: "
                      "error %g, rounded %g, flagged %ld",
@@ -115,6 +115,17 @@ void one_matrix_for_many_right_hand_sides(void **) {
     check(sharing(pcr_contiguous(9300, 2, 9301)));
     check(sharing(periodic(pcr_interleaved(115, 40, 40))));
     check(sharing(pcr_axis(9, 1200, 2, 1)));
+    for (int64_t n : {1, 2, 17, 18, 300}) {
+        check(sharing(pcr_contiguous(n, 20, n + 1)), {}, "compact");
+        check(sharing(periodic(pcr_axis(21, n, 3, 1))), {}, "adi");
+    }
+    // More tiles than the card has blocks.
+#ifdef PCR_EMULATED
+    emulator::attributes[cudaDevAttrMultiProcessorCount] = 1;
+    check(sharing(pcr_axis(20, 100, 5, 1)), {}, "adi");
+#else
+    check(sharing(pcr_axis(20, 100, 700, 1)), {}, "adi");
+#endif
 }
 
 // A card with little shared memory and small blocks cuts a modest system into three levels.

@@ -8,13 +8,6 @@ namespace {
 
 constexpr int64_t short_n = 100, long_n = 9300;
 
-template <typename Test>
-void in_both_precisions(Test test) {
-    skip_without_device();
-    test(0.0f);
-    test(0.0);
-}
-
 template <typename Real>
 Solved<Real> solve_accurately(const Systems<Real> &systems) {
     return run_library(PCR_ACCURATE, systems,
@@ -25,6 +18,9 @@ Solved<Real> solve_accurately(const Systems<Real> &systems) {
 template <typename Real>
 int count_vouched(const Systems<Real> &systems, const char *name) {
     const Solved<Real> solved = solve_accurately(systems);
+    // MPFR takes longest over what is singular, or nearly.
+    if (std::count(solved.status.begin(), solved.status.end(), PCR_SYSTEM_SOLVED) == 0)
+        return 0;
     const Truth truth(systems);
     int vouched = 0;
     for (size_t s = 0; s < solved.status.size(); s++) {
@@ -174,7 +170,7 @@ void check_isolation(pcr_method method, const pcr_shape &shape) {
 
     for (size_t s : {1u, 3u, 5u}) {
         // An infinite diagonal has a finite limit, which PCR_HYBRID may return.
-        if (s != 3 || method == PCR_ACCURATE)
+        if (s != 3 || method != PCR_HYBRID)
             assert_int_equal(spoiled.status[s], PCR_SYSTEM_BREAKDOWN);
         clean.status[s] = spoiled.status[s];
         std::copy_n(&spoiled.x[s * n], n, &clean.x[s * n]);
@@ -185,7 +181,7 @@ void check_isolation(pcr_method method, const pcr_shape &shape) {
 
 void a_bad_system_leaves_the_others_bit_for_bit(void **) {
     in_both_precisions([](auto zero) {
-        for (pcr_method method : {PCR_HYBRID, PCR_ACCURATE})
+        for (pcr_method method : {PCR_HYBRID, PCR_ACCURATE, PCR_PIVOTING})
             for (pcr_shape shape : {pcr_contiguous(7, 8, 7), pcr_contiguous(50, 8, 50),
                                     pcr_interleaved(50, 8, 8), pcr_interleaved(1200, 8, 8)})
                 for (shape.periodic = 0; shape.periodic < 2; shape.periodic++)

@@ -1,0 +1,114 @@
+// Each method on each kind of problem, at every n from 32 to 512: its median share of the ceiling,
+// cold on 2^24 rows, and its weakest.
+#ifndef BENCHMARKS_SWEEP_KINDS_CUH
+#define BENCHMARKS_SWEEP_KINDS_CUH
+
+#include "commit.h"
+#include "repeated_batch.cuh"
+
+#include <map>
+#include <string>
+
+extern "C" {
+#include "harness/report/page.h"
+}
+
+struct Kind {
+    const char *name, *family;
+    Sharing sharing;
+    std::vector<pcr_method> methods;
+};
+
+struct Shares {
+    std::vector<double> all;
+    double weakest = INFINITY;
+    int64_t weakest_n = 0;
+};
+
+inline const std::vector<Kind> &kinds() {
+    const std::vector<pcr_method> two = {PCR_HYBRID, PCR_ACCURATE};
+    const std::vector<pcr_method> three = {PCR_HYBRID, PCR_ACCURATE, PCR_PIVOTING};
+    static const std::vector<Kind> all = {
+        {"dominant", "dominant", Sharing::none, two},
+        {"compact", "compact", Sharing::none, three},
+        {"random", "random", Sharing::none, three},
+        {"dorr", "dorr", Sharing::none, three},
+        {"clement, even n", "clement", Sharing::none, {PCR_PIVOTING}},
+        {"adi, one matrix", "adi", Sharing::matrix, two},
+        {"compact, one matrix", "compact", Sharing::matrix, two},
+        {"poisson, shifts", "poisson", Sharing::shifts, two}};
+    return all;
+}
+
+template <typename Real>
+void add_kind(table *t, RepeatedBatch<Real> &batch, const Kind &kind, Layout layout) {
+    constexpr const char *layout_names[] = {"contiguous", "interleaved", "interleaved, any count"};
+    std::map<pcr_method, Shares> shares;
+    // Clement's matrix is singular for odd n, and its solutions soon pass the range of floats.
+    const bool clement = strcmp(kind.family, "clement") == 0;
+    for (int64_t n = 32; n <= (clement && sizeof(Real) == 4 ? 240 : 512); n += 1 + clement) {
+        batch.fill(kind.family, n, layout, kind.sharing);
+        for (pcr_method method : kind.methods) {
+            Shares &own = shares[method];
+            double share = batch.share_of_ceiling(method, 1);
+            // The least of many rough figures would be the unluckiest, so that one is taken again.
+            if (share < own.weakest && (share = batch.share_of_ceiling(method, 7)) < own.weakest)
+                own.weakest = share, own.weakest_n = n;
+            own.all.push_back(share);
+            batch.check_answers(method);
+        }
+    }
+    table_row(t, kind.name);
+    table_cell(t, layout_names[int(layout)]);
+    for (pcr_method method : {PCR_HYBRID, PCR_ACCURATE, PCR_PIVOTING}) {
+        Shares &own = shares[method];
+        std::sort(own.all.begin(), own.all.end());
+        char cell[64] = "-";
+        if (!own.all.empty())
+            (void)snprintf(cell, sizeof cell, "%.0f%%, %.0f%% at %ld",
+                           100 * own.all[own.all.size() / 2], 100 * own.weakest, own.weakest_n);
+        table_cell(t, cell);
+    }
+}
+
+// Returns how many answers were wrong or flagged.
+template <typename Real>
+int add_kinds(const page *p, const device &gpu) {
+    RepeatedBatch<Real> batch(gpu);
+    table t;
+    table_init(&t, sizeof(Real) == sizeof(float) ? "f32|<layout|hybrid|accurate|pivoting"
+                                                 : "f64|<layout|hybrid|accurate|pivoting");
+    for (const Kind &kind : kinds())
+        for (Layout layout : {Layout::contiguous, Layout::interleaved, Layout::ragged})
+            if (layout != Layout::ragged || &kind == &kinds().front())
+                add_kind(&t, batch, kind, layout);
+    table_finish(&t, p);
+    (void)fflush(p->out);
+    return batch.wrong;
+}
+
+// Returns whether every answer was right.
+inline bool report_kinds(const device &gpu, const std::string &path) {
+    const page p = {fopen(path.c_str(), "w"), true, false};
+    require(p.out, "cannot write the report of the kinds");
+    page_heading(&p, "libpcr on each kind of problem: %s", gpu.card.name);
+    page_paragraph(
+        &p,
+        "Each cell is the median share of the ceiling over every n from 32 to 512, and "
+        "then the weakest and its n, cold on 2^24 rows. Interleaved batches are a "
+        "multiple of 32 systems unless it says any count. In float, clement stops at 240. "
+        "Commit %s.",
+        PCRBENCH_COMMIT);
+    int wrong = add_kinds<float>(&p, gpu);
+    wrong += add_kinds<double>(&p, gpu);
+    page_paragraph(
+        &p,
+        "The last system of every batch was checked, and %d had a large residual or were flagged.",
+        wrong);
+    page_command(&p, "make sweep");
+    require(fclose(p.out) == 0, "cannot write the report of the kinds");
+    printf("Wrote %s\n", path.c_str());
+    return wrong == 0;
+}
+
+#endif

@@ -1,0 +1,81 @@
+// Rows and equations, and the steps of elimination between them.
+#ifndef KERNELS_LIBPCR_EQUATION_CUH
+#define KERNELS_LIBPCR_EQUATION_CUH
+
+#include "portable.cuh"
+
+namespace pcr {
+
+// a * left + b * x + c * right = d
+template <typename Number, typename Rhs = Number>
+struct Row {
+    Number a, b, c;
+    Rhs d;
+};
+
+// a * left + x + c * right = d
+template <typename Number, typename Rhs = Number>
+struct Equation {
+    Number a, c;
+    Rhs d;
+};
+
+template <typename Number, typename Rhs = Number>
+__device__ __forceinline__ Equation<Number, Rhs> equals_left() {
+    return {Number(-1), Number(0), Rhs(0)};
+}
+
+template <typename Number, typename Rhs = Number>
+__device__ __forceinline__ Equation<Number, Rhs> equals_right() {
+    return {Number(0), Number(-1), Rhs(0)};
+}
+
+// Whatever multiplies a right-hand side passes through `factors`, which may keep it or replace it.
+struct FreshFactors {
+    static constexpr bool needs_matrix = true;
+
+    template <typename Factor>
+    __device__ Factor operator()(Factor factor) const {
+        return factor;
+    }
+};
+
+template <typename Number, typename Rhs, typename Factors>
+__device__ __forceinline__ Rhs evaluate(const Equation<Number, Rhs> &equation, Rhs left, Rhs right,
+                                        Factors &&factors) {
+    const Rhs rest = equation.d - factors(equation.a) * left;
+    return rest - factors(equation.c) * right;
+}
+
+// Replaces the unknown to a row's left by its equation, whose right is the row's own unknown.
+template <typename Entry, typename Given, typename Number, typename Rhs, typename Factors>
+__device__ __forceinline__ Row<Number, Rhs>
+eliminate_left(const Row<Entry, Given> &row, const Equation<Number, Rhs> &left, Factors &&factors) {
+    return {-row.a * left.a, row.b - row.a * left.c, row.c, row.d - factors(row.a) * left.d};
+}
+
+template <typename Number, typename Rhs, typename Factors>
+__device__ __forceinline__ Row<Number, Rhs> eliminate_right(const Row<Number, Rhs> &row,
+                                                            const Equation<Number, Rhs> &right,
+                                                            Factors &&factors) {
+    return {row.a, row.b - row.c * right.a, -row.c * right.c, row.d - factors(row.c) * right.d};
+}
+
+// Replaces the unknown to an equation's right by its equation, which has the same left.
+template <typename Number, typename Rhs, typename Factors>
+__device__ __forceinline__ Equation<Number, Rhs>
+reach_further(const Equation<Number, Rhs> &equation, const Equation<Number, Rhs> &right,
+              Factors &&factors) {
+    return {equation.a - equation.c * right.a, -equation.c * right.c,
+            equation.d - factors(equation.c) * right.d};
+}
+
+// A row over its diagonal, given one over that.
+template <typename Number, typename Inverse>
+__device__ __forceinline__ Equation<Number> scaled(const Row<Number> &row, Inverse inverse) {
+    return {row.a * inverse, row.c * inverse, row.d * inverse};
+}
+
+} // namespace pcr
+
+#endif

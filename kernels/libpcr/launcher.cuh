@@ -1,0 +1,107 @@
+// What every method does on the host: it lays a plan over the arrays, and launches a block a tile.
+#ifndef KERNELS_LIBPCR_LAUNCHER_CUH
+#define KERNELS_LIBPCR_LAUNCHER_CUH
+
+#include "outcome.cuh"
+#include "planner.cuh"
+#include "request.h"
+
+namespace pcr {
+
+constexpr size_t whole_vectors(size_t bytes) {
+    return (bytes + vector_bytes - 1) / vector_bytes * vector_bytes;
+}
+
+template <typename Stored>
+class Launcher {
+  public:
+    bool fits_grid() const { return tiling.blocks <= INT32_MAX / 2; }
+
+  protected:
+    Launcher(const Card &limits, const pcr_shape &shape, const Arrays<Stored> &global,
+             const Plan &chosen)
+        : card(limits), arrays(global), plan(chosen),
+          tiling(lay_out_tiles(shape, plan, are_aligned_alike(shape))) {
+        // Far enough ahead to hide the latency of memory, and near enough to be still in the cache.
+        const int share_of_cache = !tiling.across ? 9 : tiling.rows < 160 ? 12 : 6;
+        if (!is_long())
+            tiling.blocks_ahead =
+                card.cache_bytes / share_of_cache /
+                ((shape.shared_matrix ? 2 : array_count) * plan.size.array_bytes());
+    }
+
+    bool is_long() const { return tiling.parts > 1; }
+    int64_t system_count() const { return tiling.shape.systems * tiling.shape.groups; }
+
+    template <typename Kernel, typename... Rest>
+    cudaError_t launch_tiles(Kernel kernel, int64_t blocks, size_t shared_bytes,
+                             cudaStream_t stream, const Rest &...rest) const {
+        constexpr size_t granted_unasked = size_t(48) * 1024;
+        if (shared_bytes > granted_unasked)
+            if (cudaError_t error = cudaFuncSetAttribute(
+                    kernel, cudaFuncAttributeMaxDynamicSharedMemorySize, card.shared_bytes))
+                return error;
+        return launch(kernel, unsigned(blocks), unsigned(tiling.threads), shared_bytes, stream,
+                      tiling, arrays, rest...);
+    }
+
+    Card card;
+    Arrays<Stored> arrays;
+    Plan plan;
+    Tiling tiling;
+
+  private:
+    bool are_aligned_alike(const pcr_shape &shape) const {
+        const auto lies_like_d = [&](const Stored *array) {
+            return (reinterpret_cast<size_t>(array) - reinterpret_cast<size_t>(arrays.d)) %
+                       vector_bytes ==
+                   0;
+        };
+        return lies_like_d(arrays.x) &&
+               (shape.shared_matrix ||
+                (lies_like_d(arrays.a) && lies_like_d(arrays.b) && lies_like_d(arrays.c)));
+    }
+};
+
+// A Solver is a Launcher that is made from a card, a shape and arrays, and offers workspace_bytes()
+// and queue().
+template <typename Solver, typename Stored>
+pcr_status run_solver(size_t *workspace_needed, const Request &request) {
+    Card card;
+    if (card.read() != cudaSuccess)
+        return PCR_CUDA_FAILURE;
+    const auto typed = [](const void *array) { return static_cast<const Stored *>(array); };
+    const Solver solver(card, request.shape,
+                        {typed(request.a), typed(request.b), typed(request.c), typed(request.d),
+                         static_cast<Stored *>(request.x), typed(request.shifts), request.pinned,
+                         request.is_complex});
+    if (!solver.fits_grid())
+        return PCR_BAD_SHAPE;
+
+    // With room to align it, the caller's workspace may start anywhere.
+    const size_t bytes = solver.workspace_bytes();
+    *workspace_needed = bytes > 0 ? bytes + vector_bytes : 0;
+    if (!request.x)
+        return PCR_OK;
+    if (bytes > 0 && (!request.workspace || request.workspace_bytes < *workspace_needed))
+        return PCR_WORKSPACE_TOO_SMALL;
+    char *workspace = static_cast<char *>(request.workspace);
+    if (bytes > 0)
+        workspace += vector_bytes - reinterpret_cast<size_t>(workspace) % vector_bytes;
+
+    model_flush_to_zero(sizeof(Stored));
+    return solver.queue({request.system_status, {}}, workspace, request.stream) == cudaSuccess
+               ? PCR_OK
+               : PCR_CUDA_FAILURE;
+}
+
+template <template <typename> class Solver>
+pcr_status run_in_precision(size_t *workspace_needed, const Request &request) {
+    return request.element_size == sizeof(float)
+               ? run_solver<Solver<float>, float>(workspace_needed, request)
+               : run_solver<Solver<double>, double>(workspace_needed, request);
+}
+
+} // namespace pcr
+
+#endif

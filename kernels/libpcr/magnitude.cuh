@@ -1,0 +1,30 @@
+// The sizes of doubles as integers, which are compared without the floating-point units.
+#ifndef KERNELS_LIBPCR_MAGNITUDE_CUH
+#define KERNELS_LIBPCR_MAGNITUDE_CUH
+
+#include "portable.cuh"
+
+namespace pcr {
+
+constexpr int exponent_bias = 1023, exponent_shift = 20;
+
+// NaN comes out larger than infinity.
+__device__ __forceinline__ int magnitude(double number) {
+    return __double2hiint(number) & INT32_MAX;
+}
+__device__ __forceinline__ double of_magnitude(int magnitude) {
+    return __longlong_as_double(static_cast<long long>(magnitude) << 32);
+}
+__device__ __forceinline__ int exponent_of(int magnitude) {
+    return (magnitude >> exponent_shift) - exponent_bias;
+}
+__device__ __forceinline__ int larger(int left, int right) {
+    return left > right ? left : right;
+}
+__device__ __forceinline__ int smaller(int left, int right) {
+    return left < right ? left : right;
+}
+
+} // namespace pcr
+
+#endif

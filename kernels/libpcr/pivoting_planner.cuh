@@ -1,0 +1,93 @@
+// Picks the tile for PCR_PIVOTING. Its threads keep their rows in shared memory, so they may have
+// any odd number, and it is mostly that memory which limits how many run at once.
+#ifndef KERNELS_LIBPCR_PIVOTING_PLANNER_CUH
+#define KERNELS_LIBPCR_PIVOTING_PLANNER_CUH
+
+#include "merge_tree.cuh"
+#include "planner.cuh"
+
+namespace pcr {
+
+class PivotingPlanner {
+  public:
+    static constexpr int most_threads = 512, most_rows = 33;
+
+    PivotingPlanner(const Card &limits, const pcr_shape &systems, int bytes)
+        : card(limits), shape(systems), element_size(bytes), across(runs_go_across(shape)) {}
+
+    static size_t shared_bytes(const TileSize &size) {
+        return size.bytes() + size_t((size.team_size + 1) * size.systems) * sizeof(Node);
+    }
+
+    // The cheapest tile of whole systems, or if none fits, a tile of part of them.
+    Plan choose() const {
+        Plan best = {};
+        double least = INFINITY;
+        for (int rows_in_thread : {17, 25, most_rows}) {
+            const int team_size = Share{rows_in_thread, 1}.threads_for(int(shape.n));
+            for (int step = 0; step < tile_widths; step++) {
+                const int systems = systems_to_try(shape, element_size, team_size, step);
+                const Plan plan = tile_of(int(shape.n), systems, team_size);
+                if (const double cost = cost_of(plan); cost < least)
+                    best = plan, least = cost;
+            }
+        }
+        return least < INFINITY ? best : split_systems();
+    }
+
+  private:
+    // A segment needs two rows, so the first thread takes one to spare.
+    Plan tile_of(int rows, int systems, int team_size) const {
+        const Share share = {std::max(int(ceil_div(rows - 1, team_size)) | 1, 3), 1};
+        return {0, share, {rows, systems, share.threads_for(rows), element_size, across}};
+    }
+
+    // The time for each row, in units of one step of a thread's sweep. The constants are fitted to
+    // every candidate's time on an H100, and only rank the candidates.
+    double cost_of(const Plan &plan) const {
+        constexpr double merge = 22, start = 4.9; // of each thread that takes part
+        constexpr double step_wait = 380,
+                         level_wait = 1250; // of the block, unless others fill them
+        constexpr double lone_block = 0.38, one_sector = 0.032;
+        const TileSize &size = plan.size;
+        if (int64_t(size.team_size) * size.systems > std::min(most_threads, card.threads))
+            return INFINITY;
+        const int blocks =
+            std::min(most_threads / size.threads(), card.blocks_with(shared_bytes(size)));
+        if (blocks == 0)
+            return INFINITY;
+
+        double work = (plan.share.rows + start) * size.threads(),
+               wait = step_wait * plan.share.rows;
+        for (int reach = 1; reach < size.team_size; reach *= 2) {
+            const int merges = (size.team_size + reach - 1) / (2 * reach) * size.systems;
+            work += merge * round_up(merges, warp_size), wait += level_wait;
+        }
+        const double narrow = across ? one_sector / (size.sectors() * size.sectors()) : 0;
+        return (work + wait / blocks) * (1 + lone_block / blocks + narrow) /
+               (size.rows * size.systems);
+    }
+
+    Plan split_systems() const {
+        const int systems =
+            across ? int(std::min<int64_t>(2 * sector_bytes / element_size, shape.systems)) : 1;
+        const int team_size = (across ? 2 * warp_size : warp_size) / systems;
+        for (int rows_in_thread = most_rows;; rows_in_thread = rows_in_thread / 2 + 1) {
+            int rows = int(std::min<int64_t>(shape.n, team_size * rows_in_thread));
+            while (shape.n % rows == 1)
+                rows--;
+            const Plan plan = tile_of(rows, systems, team_size);
+            if (rows_in_thread < 9 || card.blocks_with(shared_bytes(plan.size)) > 1)
+                return plan;
+        }
+    }
+
+    const Card &card;
+    const pcr_shape &shape;
+    int element_size;
+    bool across;
+};
+
+} // namespace pcr
+
+#endif

@@ -1,0 +1,107 @@
+// One step of Gaussian elimination with scaled partial pivoting, among a few equations.
+//
+// A singular matrix seldom gives a pivot of exactly zero, so two signs of it are followed. Noise
+// shows a matrix that is singular to working precision, but also one that is only badly scaled.
+// Cancellation is common too, but no pivot can vanish without it.
+#ifndef KERNELS_LIBPCR_RELATION_CUH
+#define KERNELS_LIBPCR_RELATION_CUH
+
+#include "magnitude.cuh"
+#include "reciprocal.cuh"
+
+namespace pcr {
+
+// The sum of of[k] times unknown k is d. `noise` is the rounding that its coefficients may hold.
+template <int Count>
+struct Relation {
+    double of[Count], d, noise;
+};
+
+// A pivot's relation over the pivot, which gives the eliminated unknown from the others.
+template <int Count>
+using Substitution = Relation<Count>;
+
+// An unknown, and its share of error. A share of 1 leaves nothing.
+struct Value {
+    double x, noise;
+};
+
+template <int Count>
+__device__ __forceinline__ Relation<Count> either(bool first, const Relation<Count> &one,
+                                                  const Relation<Count> &other) {
+    Relation<Count> chosen = {{}, first ? one.d : other.d, first ? one.noise : other.noise};
+#pragma unroll
+    for (int k = 0; k < Count; k++)
+        chosen.of[k] = first ? one.of[k] : other.of[k];
+    return chosen;
+}
+
+__device__ __forceinline__ bool cancels(double sum, double term) {
+    return fabs(sum) < 0x1p-10 * fabs(term);
+}
+
+// The last coefficient against the others, as they now stand. By its size alone, the fill of a
+// skew matrix would grow with every row.
+template <int Count>
+__device__ __forceinline__ int merit_as_pivot(const Relation<Count> &relation) {
+    double rest = fabs(relation.of[0]);
+#pragma unroll
+    for (int k = 1; k < Count - 1; k++)
+        rest += fabs(relation.of[k]);
+    const double pivot = relation.of[Count - 1];
+    return pivot == 0 ? INT32_MIN : magnitude(pivot) - magnitude(rest);
+}
+
+// Eliminates the last unknown of `given`, which leaves one relation fewer in `left`. Notes
+// any cancellation in the coefficients that are watched.
+template <typename Pivot = AnyPivot, int FirstWatched = 0, int LastWatched = 4, int Count, int Rows>
+__device__ __forceinline__ Substitution<Count - 1>
+eliminate_last(Relation<Count - 1> (&left)[Rows - 1], bool &cancelled,
+               const Relation<Count> (&given)[Rows]) {
+    constexpr int last = Count - 1;
+    Relation<Count> pivot = given[0], others[Rows - 1];
+    int best = merit_as_pivot(pivot);
+#pragma unroll
+    for (int r = 1; r < Rows; r++) {
+        const int merit = merit_as_pivot(given[r]);
+        others[r - 1] = either(merit > best, pivot, given[r]);
+        pivot = either(merit > best, given[r], pivot);
+        best = larger(best, merit);
+    }
+
+    const double inverse = Pivot::invert(pivot.of[last]);
+    Substitution<last> solved = {{}, pivot.d * inverse, pivot.noise * fabs(inverse)};
+#pragma unroll
+    for (int k = 0; k < last; k++)
+        solved.of[k] = pivot.of[k] * inverse;
+#pragma unroll
+    for (int r = 0; r < Rows - 1; r++) {
+        const double factor = others[r].of[last];
+#pragma unroll
+        for (int k = 0; k < last; k++) {
+            left[r].of[k] = fma(-factor, solved.of[k], others[r].of[k]);
+            if (k >= FirstWatched && k <= LastWatched)
+                cancelled |= cancels(left[r].of[k], others[r].of[k]);
+        }
+        left[r].d = fma(-factor, solved.d, others[r].d);
+        left[r].noise = fma(fabs(factor), solved.noise, others[r].noise);
+    }
+    return solved;
+}
+
+// The noise takes whichever sign makes it grow, as in LINPACK's estimate of a condition number.
+template <int Count>
+__device__ __forceinline__ Value substitute(const Substitution<Count> &solved,
+                                            const Value (&known)[Count]) {
+    double x = solved.d, noise = 0;
+#pragma unroll
+    for (int k = 0; k < Count; k++) {
+        x = fma(-solved.of[k], known[k].x, x);
+        noise = fma(-solved.of[k], known[k].noise, noise);
+    }
+    return {x, noise + copysign(solved.noise, noise)};
+}
+
+} // namespace pcr
+
+#endif

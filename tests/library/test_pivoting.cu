@@ -1,0 +1,119 @@
+// PCR_PIVOTING leaves a small residual for any regular matrix, and flags a singular one.
+#include "hostile.cuh"
+#include "lapack_types.cuh"
+
+namespace {
+
+// Every system must have a residual that LAPACK's tests accept. Returns how many were flagged.
+template <typename Real>
+int count_flagged(const Systems<Real> &systems, const pcr_shape &shape, const char *name) {
+    const Solved<Real> solved = run_library(PCR_PIVOTING, systems, shape);
+    int flagged = 0;
+    for (size_t s = 0; s < solved.status.size(); s++) {
+        const reference_system system = systems.at(int64_t(s) % systems.count());
+        const double ratio =
+            reference_check_residual(&system, &solved.x[s * size_t(shape.n)]).ratio;
+        if (!(ratio < 30))
+            fail_msg("%s, n %ld, %zu bytes: system %zu has the residual ratio %g", name, shape.n,
+                     sizeof(Real), s, ratio);
+        flagged += solved.status[s] != PCR_SYSTEM_SOLVED;
+    }
+    return flagged;
+}
+
+template <typename Real>
+pcr_shape side_by_side(const Systems<Real> &systems) {
+    return pcr_contiguous(systems.n, systems.count(), systems.n);
+}
+
+template <typename Real>
+void assert_all_flagged(const Systems<Real> &systems, const char *name) {
+    for (int32_t status : run_library(PCR_PIVOTING, systems, side_by_side(systems)).status)
+        if (status == PCR_SYSTEM_SOLVED)
+            fail_msg("%s, n %ld, %zu bytes: a singular system is solved", name, systems.n,
+                     sizeof(Real));
+}
+
+void lapacks_twelve_types(void **) {
+    in_both_precisions([](auto zero) {
+        for (int64_t n : {1, 2, 3, 5, 10, 50, 130})
+            for (int type = 1; type <= 12; type++) {
+                const auto systems = of_lapack_type<decltype(zero)>(type, n, n < 100 ? 8 : 1);
+                const std::string name = "type " + std::to_string(type);
+                if (is_singular_type(type))
+                    assert_all_flagged(systems, name.c_str());
+                else if (count_flagged(systems, side_by_side(systems), name.c_str()) > 0)
+                    fail_msg("%s, n %ld, %zu bytes is flagged", name.c_str(), n, sizeof zero);
+            }
+    });
+}
+
+void hard_families_in_every_kind_of_shape(void **) {
+    in_both_precisions([](auto zero) {
+        for (const char *family :
+             {"clement", "random", "dorr", "lesp", "compact", "near-overflow", "near-underflow"})
+            for (const pcr_shape &shape :
+                 {pcr_contiguous(36, 70, 36), pcr_contiguous(512, 5, 520),
+                  pcr_interleaved(300, 20, 20), pcr_interleaved(1702, 9, 9),
+                  pcr_contiguous(15234, 1, 15234)}) {
+                // Clement's solutions grow as 2^(n/2).
+                if (strcmp(family, "clement") == 0 && shape.n > (sizeof zero == 4 ? 200 : 1800))
+                    continue;
+                const auto systems = Systems<decltype(zero)>::of_family(family, shape.n, 3);
+                if (count_flagged(systems, shape, family) > 0)
+                    fail_msg("%s, n %ld, %zu bytes is flagged", family, shape.n, sizeof zero);
+            }
+    });
+}
+
+// Marching through these from one end grows without bound, or turns without end.
+void constant_rows_that_are_not_dominant(void **) {
+    in_both_precisions([](auto zero) {
+        using Real = decltype(zero);
+        for (int64_t n : {200, 4000})
+            for (bool periodic : {false, true})
+                for (double c : {1.0, -1.0}) {
+                    Systems<Real> systems = Systems<Real>::of_family("random", n, 10, periodic);
+                    for (size_t i = 0; i < size_t(10 * n); i++) {
+                        const size_t system = i / size_t(n);
+                        systems.arrays[ARRAY_A][i] = 1, systems.arrays[ARRAY_C][i] = Real(c);
+                        systems.arrays[ARRAY_B][i] = Real(0.013 + 0.21 * double(system));
+                    }
+                    assert_int_equal(count_flagged(systems, side_by_side(systems), "waves"), 0);
+                }
+    });
+}
+
+void hostile_systems(void **) {
+    in_both_precisions([](auto zero) {
+        using Real = decltype(zero);
+        for (int64_t n : {3, 4, 7, 19, 35, 300, 15000})
+            for (bool periodic : {false, true}) {
+                Hostile<Real> hostile(uint64_t(n), n, periodic, n);
+                Systems<Real> regular = {n, periodic, {}}, singular = regular;
+                for (int64_t rows = 0; rows < 2000; rows += n + 10) {
+                    hostile.add_to(regular, Trouble::weak_pivots);
+                    hostile.add_to(singular, Trouble::singular);
+                }
+                if (n > 4)
+                    count_flagged(regular, side_by_side(regular), "weak pivots");
+                assert_all_flagged(singular, "integers");
+            }
+        for (int64_t n : {1, 3, 51, 511, 15001})
+            assert_all_flagged(Systems<Real>::of_family("clement", n, 1), "clement");
+        for (int64_t n : {2, 144, 1000})
+            assert_all_flagged(Systems<Real>::of_family("poisson", n, 1), "poisson");
+    });
+}
+
+} // namespace
+
+int main() {
+    const CMUnitTest tests[] = {
+        cmocka_unit_test(lapacks_twelve_types),
+        cmocka_unit_test(hard_families_in_every_kind_of_shape),
+        cmocka_unit_test(constant_rows_that_are_not_dominant),
+        cmocka_unit_test(hostile_systems),
+    };
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
+}

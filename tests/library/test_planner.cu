@@ -1,0 +1,89 @@
+// The planners' choices on an H100, each of which was measured to be within 5% of the best, and
+// what must hold of a choice on any card. Nothing here needs a GPU.
+#include "accurate.cuh"
+#include "pivoting_planner.cuh"
+#include "plain.cuh"
+#include "tests/support/testing.h"
+
+namespace {
+
+using namespace pcr;
+
+constexpr Card h100 = {1024, 227 << 10, 50 << 20, 132}, small_card = {1024, 64 << 10, 4 << 20, 40};
+
+pcr_shape batch_of(int64_t n, bool across) {
+    return across ? pcr_interleaved(n, 1 << 16, 1 << 16) : pcr_contiguous(n, 1 << 16, n);
+}
+
+template <typename Method>
+Plan plan_for(int64_t n, bool across, const Card &card = h100) {
+    return Planner<Method>(card, batch_of(n, across)).choose();
+}
+
+Plan pivoting_plan(int64_t n, bool across, int element_size, const Card &card = h100) {
+    return PivotingPlanner(card, batch_of(n, across), element_size).choose();
+}
+
+void assert_tile(const Plan &plan, int rows_in_thread, int systems) {
+    assert_int_equal(plan.share.rows, rows_in_thread);
+    assert_int_equal(plan.size.systems, systems);
+}
+
+void the_measured_choices_hold(void **) {
+    assert_tile(plan_for<Plain<float>>(512, false), 9, 1);
+    assert_tile(plan_for<Plain<float>>(512, true), 17, 16);
+    assert_tile(plan_for<Plain<double>>(256, true), 17, 8);
+    assert_tile(plan_for<Accurate<float>>(256, false), 11, 4);
+    assert_tile(plan_for<Accurate<float>>(256, true), 33, 16);
+    assert_tile(plan_for<Accurate<double>>(4096, false), 17, 1);
+    assert_tile(pivoting_plan(100, true, 4), 25, 32);
+    assert_tile(pivoting_plan(512, true, 8), 33, 4);
+}
+
+// A longer system needs a workspace, so these must never shrink.
+void the_longest_whole_systems(void **) {
+    const auto assert_whole = [](auto method, int64_t contiguous, int64_t interleaved) {
+        assert_int_equal(plan_for<decltype(method)>(contiguous, false).size.rows, contiguous);
+        assert_int_equal(plan_for<decltype(method)>(interleaved, true).size.rows, interleaved);
+    };
+    assert_whole(Plain<float>(), 12672, 1584);
+    assert_whole(Plain<double>(), 4608, 1152);
+    assert_whole(Accurate<float>(), 8448, 1056);
+    assert_whole(Accurate<double>(), 6528, 1632);
+}
+
+template <typename Method>
+void assert_fits(int64_t n, bool across, const Card &card) {
+    const Plan plan = plan_for<Method>(n, across, card);
+    assert_true(plan.size.threads() <= Method::grains[plan.grain].most_threads);
+    assert_true(plan.size.team_size * plan.share.rows >= plan.size.rows);
+    for (bool summarising : {false, plan.size.rows < n})
+        assert_true(shared_bytes<Method>(plan.size, summarising) <= size_t(card.shared_bytes));
+}
+
+void every_choice_fits_its_card(void **) {
+    for (const Card &card : {h100, small_card})
+        for (int64_t n = 1; n <= PCR_MAX_N; n += 1 + n / 300)
+            for (bool across : {false, true}) {
+                assert_fits<Plain<float>>(n, across, card);
+                assert_fits<Plain<double>>(n, across, card);
+                assert_fits<Accurate<float>>(n, across, card);
+                assert_fits<Accurate<double>>(n, across, card);
+                for (int element_size : {4, 8}) {
+                    const Plan plan = pivoting_plan(n, across, element_size, card);
+                    assert_true(PivotingPlanner::shared_bytes(plan.size) <=
+                                size_t(card.shared_bytes));
+                    assert_in_range(plan.share.rows, 3, PivotingPlanner::most_rows);
+                    assert_true(n == 1 || n % plan.size.rows != 1);
+                }
+            }
+}
+
+} // namespace
+
+int main() {
+    const CMUnitTest tests[] = {cmocka_unit_test(the_measured_choices_hold),
+                                cmocka_unit_test(the_longest_whole_systems),
+                                cmocka_unit_test(every_choice_fits_its_card)};
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
+}
