@@ -1,7 +1,7 @@
 #include "harness/base/replace.h"
 #include "harness/base/shell_word.h"
 #include "harness/cli/command.h"
-#include "harness/cli/problem_options.h"
+#include "harness/cli/explain_kernel.h"
 #include "harness/cli/values.h"
 #include "harness/explain/output.h"
 #include "harness/report/phrase.h"
@@ -13,13 +13,13 @@
 #include <string.h>
 #include <sys/stat.h>
 
-enum { KEY_VARIANT = 0x300, KEY_SYSTEM, KEY_OUT };
+enum { KEY_VARIANT = 0x300, KEY_SYSTEM, KEY_KERNEL, KEY_TIME_BATCH };
 
 typedef struct {
-    problem_options problem;
+    run_options run;
+    const char *variant_name;
     const variant *variant;
     subject_choice choice;
-    const char *out;
 } explain_options;
 
 static phrase textbook_names(void) {
@@ -41,49 +41,71 @@ static bool searches_the_batch(const explain_options *o) {
     return o->choice.place < 0 && !o->choice.label;
 }
 
-static void check(const explain_options *o, const struct argp_state *state) {
-    if (!o->variant)
-        argp_error(state, "name the build with --variant: %s", textbook_names().text);
-    if (o->choice.place >= 0 && o->problem.size_count > 1)
-        argp_error(state, "--system needs a single size in --n");
+static void check_for_kernel(explain_options *o, const struct argp_state *state) {
+    const variant fast = variant_of("user", ROLE_USER, &flag_sets[FLAG_SET_fastmath]);
+    if (o->variant_name && !text_is(o->variant_name, fast.name))
+        argp_error(state, "with --kernel it is %s that is explained; leave out --variant",
+                   fast.name);
+    if (!searches_the_batch(o))
+        argp_error(state, "with --kernel every system counts; leave out --system");
+    if (o->run.problem.device == DEVICE_CPU)
+        argp_error(state, "--kernel needs a GPU: the CPU model runs only the built-in kernels");
+    o->run.problem.gpu_only = true;
 }
 
+static void check_for_trace(explain_options *o, const struct argp_state *state) {
+    const outcome_options *outcome = &o->run.outcome;
+    if (!o->variant_name)
+        argp_error(state, "name your own kernel with --kernel, or the build with --variant: %s",
+                   textbook_names().text);
+    o->variant = variant_find(text_or(o->variant_name, ""));
+    if (!o->variant || o->variant->role != ROLE_TEXTBOOK)
+        argp_error(state, "'%s' is not a textbook PCR variant, and only those are traced: %s",
+                   o->variant_name, textbook_names().text);
+    if (o->choice.place >= 0 && o->run.problem.size_count > 1)
+        argp_error(state, "--system needs a single size in --n");
+    if (tolerances_given(outcome->tolerances) || outcome->plots || outcome->verbose ||
+        o->run.timed_batch)
+        argp_error(state, "tolerances, --plots, --verbose and --time-batch go with --kernel");
+}
+
+// clang-format off
 static error_t parse(int key, char *text, struct argp_state *state) {
     explain_options *o = state->input;
-    if (key == ARGP_KEY_INIT) {
-        state->child_inputs[0] = &o->problem;
-    } else if (key == KEY_VARIANT) {
-        o->variant = variant_find(text);
-        if (!o->variant || o->variant->role != ROLE_TEXTBOOK)
-            argp_error(state, "'%s' is not a textbook PCR variant, and only those are traced: %s",
-                       text, textbook_names().text);
-    } else if (key == KEY_SYSTEM) {
-        o->choice = parse_choice(text, state);
-    } else if (key == KEY_OUT) {
-        o->out = value_name(state, "--out", text);
-    } else if (key == ARGP_KEY_END) {
-        check(o, state);
-    } else {
-        return ARGP_ERR_UNKNOWN;
+    switch (key) {
+    case ARGP_KEY_INIT:  state->child_inputs[0] = &o->run.problem;
+                         state->child_inputs[1] = &o->run.outcome; break;
+    case KEY_VARIANT:    o->variant_name = text; break;
+    case KEY_SYSTEM:     o->choice = parse_choice(text, state); break;
+    case KEY_KERNEL:     o->run.kernel = value_name(state, "--kernel", text); break;
+    case KEY_TIME_BATCH: o->run.timed_batch = value_count(state, "--time-batch", text, 1, LIMIT_ROWS); break;
+    case ARGP_KEY_END:   (o->run.kernel ? check_for_kernel : check_for_trace)(o, state); break;
+    default: return ARGP_ERR_UNKNOWN;
     }
     return 0;
 }
 
-// clang-format off
 static const struct argp_option own_options[] = {
     {"variant", KEY_VARIANT, "NAME", 0, "a textbook PCR variant, such as pcr-fastmath", 0},
     {"system", KEY_SYSTEM, "K", 0, "this system, counted from 0, or a label that is not a number (default: the worst)", 0},
-    {"out", KEY_OUT, "DIR", 0, "write the picture and the CSV files here (default: a new folder, explain-1, explain-2, ...)", 0},
+    {"kernel", KEY_KERNEL, "FILE.cu", 0, "your own kernel: find the lines on which fast math does harm", 0},
+    {"time-batch", KEY_TIME_BATCH, "B", 0, "time that kernel on the systems repeated to a batch of B", 0},
     {0}};
 // clang-format on
+static const struct argp_child children[] = {
+    {.argp = &problem_parser}, {.argp = &outcome_parser}, {0}};
 static const struct argp parser = {
     .options = own_options,
     .parser = parse,
-    .children = problem_options_parser,
-    .doc = "Traces every PCR step of a variant and of its precise build, sets them beside the same "
-           "steps in MPFR, and says where and why digits are lost.\v"
-           "The precision is f32 unless --precision or a binary file says otherwise.\n\n"
-           "  pcrbench explain --input systems.csv --variant pcr-fastmath"};
+    .children = children,
+    .doc =
+        "Traces every PCR step of a variant and of its precise build, sets them beside the same "
+        "steps in MPFR, and says where and why digits are lost. With --kernel, finds the lines "
+        "of your own kernel that must stay precise.\v"
+        "The precision is f32 unless --precision or a binary file says otherwise. A trace writes "
+        "its picture and CSV files to --out, or to a new folder: explain-1, explain-2, ...\n\n"
+        "  pcrbench explain --input systems.csv --variant pcr-fastmath\n"
+        "  pcrbench explain --input systems.csv --kernel mine.cu --tol 1e-5"};
 
 static bool make_new_folder(phrase *folder, failure *why) {
     for (long number = 1;; number++) {
@@ -141,26 +163,27 @@ static bool explain_tasks(task_list *list, const explain_options *o, const devic
     subject s = {0};
     explanation e = {0};
     bool ok = (!searches_the_batch(o) || task_list_check_device(list, where, why)) &&
-              (!o->out || replace_prepare_folder(o->out, why)) &&
+              (!o->run.outcome.out || replace_prepare_folder(o->run.outcome.out, why)) &&
               subject_choose(&s, list, o->choice, &solvers[BUILD_VARIANT], why) &&
-              explanation_init(&e, &s, solvers, count, why) && show(&e, o->out, why);
+              explanation_init(&e, &s, solvers, count, why) && show(&e, o->run.outcome.out, why);
     explanation_clear(&e);
     subject_clear(&s);
     return ok;
 }
 
-bool command_explain(int argc, char **argv, failure *why) {
-    explain_options o = {.choice.place = -1};
-    argp_parse(&parser, argc, argv, 0, NULL, &o);
-    bool checks_all = searches_the_batch(&o) && o.problem.steps == 1;
+static bool explain_by_trace(run *r, const explain_options *o, failure *why) {
+    const bool checks_all = searches_the_batch(o) && o->run.problem.steps == 1;
     const problem_defaults defaults = {.precision = PRECISION_F32,
                                        .sample = checks_all ? TASK_CHECK_ALL : 0};
-    task_list list = {0};
-    device gpu;
-    const device *where = problem_options_add_tasks(&list, &o.problem, &defaults, why)
-                              ? problem_options_open_device(&gpu, &o.problem, true, why)
-                              : NULL;
-    bool ok = where && explain_tasks(&list, &o, where, why);
-    task_list_clear(&list);
+    return run_plan_problem(r, &defaults, true, why) && explain_tasks(&r->tasks, o, r->where, why);
+}
+
+bool command_explain(int argc, char **argv, failure *why) {
+    explain_options o = {.choice.place = -1};
+    run r;
+    run_init(&r, &o.run, argc, argv);
+    argp_parse(&parser, argc, argv, 0, NULL, &o);
+    const bool ok = o.run.kernel ? explain_kernel(&r, why) : explain_by_trace(&r, &o, why);
+    run_clear(&r);
     return ok;
 }

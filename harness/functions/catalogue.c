@@ -16,7 +16,7 @@ static const struct {
     const char *expression;
     function_sample sample;
     function_scale scale;
-    function_bound bounds[MATH_COUNT];
+    function_bound bounds[MODE_COUNT];
 } entries[] = {
 #define FUNCTION(id, expression, in_double, sample, scale, precise, fast)                          \
     {#expression, sample, scale, {precise, fast}},

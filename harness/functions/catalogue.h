@@ -4,7 +4,7 @@
 
 #include "kernels/functions/function_errors.h"
 
-typedef enum { MATH_PRECISE, MATH_FAST, MATH_COUNT } math_mode;
+typedef enum { MODE_PRECISE, MODE_FAST, MODE_COUNT } math_mode;
 
 /* "sinf(x)" */
 const char *catalogue_expression(function_id id);

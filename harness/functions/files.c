@@ -18,15 +18,15 @@ static void write_csv(FILE *out, const survey *s) {
           "ulps,x,y,result,normal_ulps,normal_x,normal_y,normal_result\n",
           out);
     for (function_id id = 0; id < FUNCTION_COUNT; id++)
-        for (math_mode mode = 0; mode < MATH_COUNT; mode++) {
+        for (math_mode mode = 0; mode < MODE_COUNT; mode++) {
             const function_summary *summary = &s->of[id][mode];
             const function_sample sample = catalogue_rules(id, mode).sample;
             text_write_csv(out, catalogue_expression(id));
-            fprintf(out, ",%s,%.4g,%.9g,%.9g,%s", mode == MATH_FAST ? "fast" : "precise",
+            fprintf(out, ",%s,%.4g,%.9g,%.9g,%s", mode == MODE_FAST ? "fast" : "precise",
                     summary->calls_a_second, summary->trusted.low, summary->trusted.high,
                     summary->trusted.mirrored ? "true" : "false");
-            write_worst(out, &summary->worst[MEASURE_ULPS], sample);
-            write_worst(out, &summary->worst[MEASURE_NORMAL_ULPS], sample);
+            write_worst(out, &summary->worst[ERROR_ULPS], sample);
+            write_worst(out, &summary->worst[ERROR_NORMAL_ULPS], sample);
             fputc('\n', out);
         }
 }
@@ -61,12 +61,12 @@ bool survey_draw(const char *folder, const survey *s, const device_card *card, f
     fprintf(g.input, "trust = %g\nn = %d\narray name[n]\narray left[n]\narray right[n]\n",
             FUNCTION_TRUST, FUNCTION_COUNT);
     for (function_id id = 0; id < FUNCTION_COUNT; id++)
-        put_panel(&g, id, s->of[id][MATH_FAST].trusted);
+        put_panel(&g, id, s->of[id][MODE_FAST].trusted);
     fputs("$errors << END\n", g.input);
     for (function_id id = 0; id < FUNCTION_COUNT; id++) {
         for (int point = 0; point < SURVEY_POINTS; point++) {
-            const double *precise = s->of[id][MATH_PRECISE].profile[point];
-            const double *fast = s->of[id][MATH_FAST].profile[point];
+            const double *precise = s->of[id][MODE_PRECISE].profile[point];
+            const double *fast = s->of[id][MODE_FAST].profile[point];
             fprintf(g.input, "%g %g %g %g\n", fmaxf(survey_point_start(point), FLT_TRUE_MIN),
                     fmin(fmax(precise[0], precise[1]), 1), fmin(fast[0], 1), fmin(fast[1], 1));
         }

@@ -75,11 +75,11 @@ bool survey_summarise(function_summary *summary, const function_findings *slices
             function_findings here = function_no_findings();
             for (int i = 0; i < SLICES_A_POINT; i++)
                 function_merge(&here, &slices[negative * HALF + point * SLICES_A_POINT + i]);
-            summary->profile[point][negative] = here.worst[MEASURE_SCALED].error;
+            summary->profile[point][negative] = here.worst[ERROR_SCALED].error;
             function_merge(&all, &here);
         }
     summary->trusted = find_trusted(slices);
-    for (function_measure measure = 0; measure < MEASURE_COUNT; measure++) {
+    for (function_measure measure = 0; measure < ERROR_KINDS; measure++) {
         summary->worst[measure] = all.worst[measure];
         if (!confirm(&summary->worst[measure], measure, rules, why))
             return false;

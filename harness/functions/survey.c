@@ -11,7 +11,7 @@ enum { AT_ONCE = 1 << 26, TIMINGS = 9 };
 
 typedef struct {
     const device *gpu;
-    const function_build *builds[MATH_COUNT];
+    const function_build *builds[MODE_COUNT];
     function_screen *screen;
     void *results, *slices; /* on the card */
 } kernels;
@@ -21,11 +21,11 @@ static bool load(kernels *k, failure *why) {
     void *library = dlopen(path, RTLD_NOW | RTLD_LOCAL);
     free(path);
     if (library) {
-        k->builds[MATH_PRECISE] = dlsym(library, "pcrbench_precise_functions");
-        k->builds[MATH_FAST] = dlsym(library, "pcrbench_fast_functions");
+        k->builds[MODE_PRECISE] = dlsym(library, "pcrbench_precise_functions");
+        k->builds[MODE_FAST] = dlsym(library, "pcrbench_fast_functions");
         k->screen = dlsym(library, "pcrbench_screen_function");
     }
-    return (k->builds[MATH_PRECISE] && k->builds[MATH_FAST] && k->screen) ||
+    return (k->builds[MODE_PRECISE] && k->builds[MODE_FAST] && k->screen) ||
            fail(why, EXIT_NO_GPU, "no GPU: %s", dlerror());
 }
 
@@ -44,12 +44,12 @@ static bool screen_every_float(function_findings *slices, const kernels *k,
 }
 
 /* The builds take turns, so that a drifting clock treats them alike. */
-static bool time_both(function_summary summaries[MATH_COUNT], const kernels *k, function_id id,
+static bool time_both(function_summary summaries[MODE_COUNT], const kernels *k, function_id id,
                       failure *why) {
     const device_interface *calls = k->gpu->calls;
-    double ms[MATH_COUNT][TIMINGS];
+    double ms[MODE_COUNT][TIMINGS];
     for (int turn = 0; turn < TIMINGS; turn++)
-        for (int mode = 0; mode < MATH_COUNT; mode++) {
+        for (int mode = 0; mode < MODE_COUNT; mode++) {
             const function_build *build = k->builds[mode];
             /* The first keeps the card busy while the timed one is queued. */
             if (!device_check(build->repeat(k->results, id, k->gpu->card.stream), why) ||
@@ -59,7 +59,7 @@ static bool time_both(function_summary summaries[MATH_COUNT], const kernels *k, 
                 !device_check(calls->elapsed(&ms[mode][turn], 0, 1), why))
                 return false;
         }
-    for (int mode = 0; mode < MATH_COUNT; mode++)
+    for (int mode = 0; mode < MODE_COUNT; mode++)
         summaries[mode].calls_a_second =
             1e3 * FUNCTION_TIMED_CALLS / gsl_stats_median(ms[mode], 1, TIMINGS);
     return true;
@@ -72,7 +72,7 @@ bool survey_run(survey *s, const device *gpu, failure *why) {
               device_check(gpu->calls->allocate(&k.results, AT_ONCE * sizeof(float)), why) &&
               device_check(gpu->calls->allocate(&k.slices, SURVEY_SLICES * sizeof *slices), why);
     for (function_id id = 0; ok && id < FUNCTION_COUNT; id++) {
-        for (math_mode mode = 0; ok && mode < MATH_COUNT; mode++) {
+        for (math_mode mode = 0; ok && mode < MODE_COUNT; mode++) {
             const function_rules rules = catalogue_rules(id, mode);
             ok = screen_every_float(slices, &k, &rules, mode, why) &&
                  survey_summarise(&s->of[id][mode], slices, &rules, why);

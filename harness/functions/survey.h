@@ -19,14 +19,14 @@ typedef struct {
 
 typedef struct {
     double calls_a_second;
-    function_worst worst[MEASURE_COUNT]; /* by MPFR */
+    function_worst worst[ERROR_KINDS]; /* by MPFR */
     trusted_range trusted;
-    /* The worst MEASURE_SCALED for x above and below zero; -1 where there is no true value. */
+    /* The worst ERROR_SCALED for x above and below zero; -1 where there is no true value. */
     double profile[SURVEY_POINTS][2];
 } function_summary;
 
 typedef struct {
-    function_summary of[FUNCTION_COUNT][MATH_COUNT];
+    function_summary of[FUNCTION_COUNT][MODE_COUNT];
 } survey;
 
 bool survey_run(survey *s, const device *gpu, failure *why);

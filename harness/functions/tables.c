@@ -17,7 +17,7 @@ static void print_speeds(const page *p, const survey *s) {
     table t;
     table_init(&t, "expression|precise|fast|gain|<fast math can be trusted for");
     for (function_id id = 0; id < FUNCTION_COUNT; id++) {
-        const function_summary *precise = &s->of[id][MATH_PRECISE], *fast = &s->of[id][MATH_FAST];
+        const function_summary *precise = &s->of[id][MODE_PRECISE], *fast = &s->of[id][MODE_FAST];
         table_row(&t, catalogue_expression(id));
         table_cell(&t, phrase_count(llround(precise->calls_a_second / 1e9)).text);
         table_cell(&t, phrase_count(llround(fast->calls_a_second / 1e9)).text);
@@ -33,7 +33,7 @@ static void print_speeds(const page *p, const survey *s) {
 }
 
 static void add_worst(table *t, function_id id, const function_worst *worst) {
-    const function_sample sample = catalogue_rules(id, MATH_FAST).sample;
+    const function_sample sample = catalogue_rules(id, MODE_FAST).sample;
     phrase where = phrase_of("%.7g", function_x(worst->argument));
     if (sample != Y_NONE)
         phrase_add(&where, ", ", "%.3g", function_y(sample, worst->argument));
@@ -48,9 +48,9 @@ static void print_errors(const page *p, const survey *s) {
     table_init(&t, "expression|precise|<at x, y|fast|<at x, y|fast, with subnormals|<at x, y");
     for (function_id id = 0; id < FUNCTION_COUNT; id++) {
         table_row(&t, catalogue_expression(id));
-        add_worst(&t, id, &s->of[id][MATH_PRECISE].worst[MEASURE_ULPS]);
-        add_worst(&t, id, &s->of[id][MATH_FAST].worst[MEASURE_NORMAL_ULPS]);
-        add_worst(&t, id, &s->of[id][MATH_FAST].worst[MEASURE_ULPS]);
+        add_worst(&t, id, &s->of[id][MODE_PRECISE].worst[ERROR_ULPS]);
+        add_worst(&t, id, &s->of[id][MODE_FAST].worst[ERROR_NORMAL_ULPS]);
+        add_worst(&t, id, &s->of[id][MODE_FAST].worst[ERROR_ULPS]);
     }
     table_finish(&t, p);
 }
@@ -77,11 +77,11 @@ static void print_bounds(const page *p, const survey *s) {
     table_init(&t, "expression|<precise|<found|<fast|<found|<for fast, where");
     for (function_id id = 0; id < FUNCTION_COUNT; id++) {
         table_row(&t, catalogue_expression(id));
-        for (math_mode mode = 0; mode < MATH_COUNT; mode++) {
+        for (math_mode mode = 0; mode < MODE_COUNT; mode++) {
             const function_bound bound = catalogue_rules(id, mode).bound;
-            add_bound(&t, &bound, s->of[id][mode].worst[MEASURE_BOUNDED].error);
+            add_bound(&t, &bound, s->of[id][mode].worst[ERROR_BOUNDED].error);
         }
-        const function_bound fast = catalogue_rules(id, MATH_FAST).bound;
+        const function_bound fast = catalogue_rules(id, MODE_FAST).bound;
         const bool confined = fast.unit != BOUND_NONE && fast.high < FLT_MAX;
         table_cell(&t, confined ? phrase_of("|x| in [%.3g, %.3g]", fast.low, fast.high).text : "");
         if (fast.ulps_elsewhere == 0)
@@ -90,7 +90,7 @@ static void print_bounds(const page *p, const survey *s) {
         table_cell(&t, "");
         table_cell(&t, "");
         add_bound(&t, &(function_bound){.unit = BOUND_ULPS, .amount = fast.ulps_elsewhere},
-                  s->of[id][MATH_FAST].worst[MEASURE_ELSEWHERE].error);
+                  s->of[id][MODE_FAST].worst[ERROR_ELSEWHERE].error);
         table_cell(&t, "elsewhere");
     }
     table_finish(&t, p);

@@ -49,12 +49,12 @@ typedef struct {
 } function_rules;
 
 typedef enum {
-    MEASURE_ULPS,
-    MEASURE_NORMAL_ULPS, /* the same, where there is no subnormal to flush */
-    MEASURE_SCALED,
-    MEASURE_BOUNDED, /* in the bound's unit, less its growth */
-    MEASURE_ELSEWHERE,
-    MEASURE_COUNT
+    ERROR_ULPS,
+    ERROR_NORMAL_ULPS, /* the same, where there is no subnormal to flush */
+    ERROR_SCALED,
+    ERROR_BOUNDED, /* in the bound's unit, less its growth */
+    ERROR_ELSEWHERE,
+    ERROR_KINDS
 } function_measure;
 
 typedef struct {
@@ -64,7 +64,7 @@ typedef struct {
 } function_worst;
 
 typedef struct {
-    function_worst worst[MEASURE_COUNT];
+    function_worst worst[ERROR_KINDS];
     /* Arguments whose result is not to be trusted, or does not exist. None if first > last. */
     uint32_t first_distrusted, last_distrusted;
 } function_findings;
@@ -97,7 +97,7 @@ ON_BOTH double function_ulp(double truth) {
 
 ON_BOTH function_findings function_no_findings(void) {
     function_findings none = {{{0, 0, 0}}, UINT32_MAX, 0};
-    for (int measure = 0; measure < MEASURE_COUNT; measure++)
+    for (int measure = 0; measure < ERROR_KINDS; measure++)
         none.worst[measure].error = -1;
     return none;
 }
@@ -110,36 +110,36 @@ ON_BOTH function_findings function_judge(const function_rules *rules, uint32_t a
     const double least = rules->scale == OF_ONE ? 1 : FLT_MIN;
     const bool exists = size <= FLT_MAX && fabs(truth) <= FLT_MAX;
     if (exists) {
-        found.worst[MEASURE_ULPS].error = distance / function_ulp(truth);
-        found.worst[MEASURE_SCALED].error = distance / fmax(fabs(truth), least);
+        found.worst[ERROR_ULPS].error = distance / function_ulp(truth);
+        found.worst[ERROR_SCALED].error = distance / fmax(fabs(truth), least);
     }
-    if (!exists || found.worst[MEASURE_SCALED].error > FUNCTION_TRUST)
+    if (!exists || found.worst[ERROR_SCALED].error > FUNCTION_TRUST)
         found.first_distrusted = found.last_distrusted = argument;
 
     const bool normal = exists && size >= FLT_MIN && fabs(truth) >= 2 * FLT_MIN;
     if (normal)
-        found.worst[MEASURE_NORMAL_ULPS].error = found.worst[MEASURE_ULPS].error;
+        found.worst[ERROR_NORMAL_ULPS].error = found.worst[ERROR_ULPS].error;
     const function_bound *bound = &rules->bound;
     if (normal && bound->unit != BOUND_NONE) {
         const double rounded = (float)truth;
         const double ulps =
             result == result ? fabs(result - rounded) / function_ulp(rounded) : INFINITY;
         if (size >= bound->low && size <= bound->high)
-            found.worst[MEASURE_BOUNDED].error =
+            found.worst[ERROR_BOUNDED].error =
                 bound->unit == BOUND_ULPS       ? fmax(ulps - floor(bound->growth * size), 0.0)
                 : bound->unit == BOUND_ABSOLUTE ? distance
                                                 : distance / fabs(truth);
         else if (bound->ulps_elsewhere > 0)
-            found.worst[MEASURE_ELSEWHERE].error = ulps;
+            found.worst[ERROR_ELSEWHERE].error = ulps;
     }
-    for (int measure = 0; measure < MEASURE_COUNT; measure++)
+    for (int measure = 0; measure < ERROR_KINDS; measure++)
         found.worst[measure].argument = argument, found.worst[measure].result = result;
     return found;
 }
 
 /* Of equal errors the one at the lowest argument stays, whatever the order of merging. */
 ON_BOTH void function_merge(function_findings *into, const function_findings *more) {
-    for (int measure = 0; measure < MEASURE_COUNT; measure++) {
+    for (int measure = 0; measure < ERROR_KINDS; measure++) {
         const function_worst *old = &into->worst[measure], *other = &more->worst[measure];
         if (other->error > old->error ||
             (other->error == old->error && other->argument < old->argument))

@@ -25,15 +25,15 @@ void the_screen_finds_planted_errors(void **) {
     results[FUNCTION_SLICE + 700] = 0;
     results[FUNCTION_SLICE + 900] = NAN;
 
-    const function_rules rules = catalogue_rules(FUNCTION_SQRT, MATH_FAST);
+    const function_rules rules = catalogue_rules(FUNCTION_SQRT, MODE_FAST);
     const DeviceCopy<float> on_card(results);
     const DeviceCopy<function_findings> slices({function_no_findings(), function_no_findings()});
     assert_null(pcrbench_screen_function(slices.get(), on_card.get(), &rules, range, nullptr));
     const std::vector<function_findings> found = slices.fetch();
-    assert_true(found[0].worst[MEASURE_ULPS].error == 3);
-    assert_int_equal(found[0].worst[MEASURE_ULPS].argument, range.first);
+    assert_true(found[0].worst[ERROR_ULPS].error == 3);
+    assert_int_equal(found[0].worst[ERROR_ULPS].argument, range.first);
     assert_true(found[0].first_distrusted > found[0].last_distrusted);
-    assert_true(isinf(found[1].worst[MEASURE_BOUNDED].error));
+    assert_true(isinf(found[1].worst[ERROR_BOUNDED].error));
     assert_int_equal(found[1].first_distrusted, range.first + FUNCTION_SLICE + 700);
     assert_int_equal(found[1].last_distrusted, range.first + FUNCTION_SLICE + 900);
 }
@@ -54,7 +54,7 @@ struct Planted {
     failure why{};
 
     Planted(function_id id, std::initializer_list<std::pair<float, float>> results)
-        : rules(catalogue_rules(id, MATH_FAST)) {
+        : rules(catalogue_rules(id, MODE_FAST)) {
         for (const auto &[x, result] : results) {
             const function_findings one =
                 function_judge(&rules, bits_of(x), result, catalogue_truth(id, x, 0));
@@ -69,7 +69,7 @@ void a_trusted_range_ends_just_short_of_the_first_bad_result(void **) {
     assert_true(sine.summarise());
     assert_true(sine.summary.trusted.low == nextafterf(-90, 0));
     assert_true(sine.summary.trusted.high == nextafterf(100, 0));
-    assert_true(sine.summary.worst[MEASURE_BOUNDED].argument == bits_of(3));
+    assert_true(sine.summary.worst[ERROR_BOUNDED].argument == bits_of(3));
 
     Planted reciprocal(FUNCTION_RECIPROCAL, {{0, 0}, {-0.0F, 0}, {1e37F, 0}, {-1e37F, 0}});
     assert_true(reciprocal.summarise());
@@ -80,7 +80,7 @@ void a_trusted_range_ends_just_short_of_the_first_bad_result(void **) {
 
 void an_error_that_mpfr_does_not_confirm_is_a_failure(void **) {
     Planted sine(FUNCTION_SIN, {{131071, -0.57F}});
-    sine.slices[bits_of(131071) / FUNCTION_SLICE].worst[MEASURE_ULPS].error *= 1.001;
+    sine.slices[bits_of(131071) / FUNCTION_SLICE].worst[ERROR_ULPS].error *= 1.001;
     assert_false(sine.summarise());
     assert_contains(sine.why.message, "sinf(x) at x = 131071");
 }
