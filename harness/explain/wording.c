@@ -118,7 +118,7 @@ static const char *remedy(const explanation *e, const cause *c) {
         return "Scale the rows or the right-hand side up, or build without flush-to-zero.";
     case LOSS_ZERO_PIVOT:
     case LOSS_TINY_PIVOT:
-        return "Use a solver that pivots, such as cusparse-pivot.";
+        return "Use a solver that pivots, such as libpcr's `pivoting'.";
     case LOSS_OVERFLOW:
     case LOSS_UNDERFLOW:
         return "Scale the system, so that its rows and its solution are nearer 1.";

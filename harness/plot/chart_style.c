@@ -26,17 +26,12 @@ chart_style chart_variant_style(const result_row *row) {
     static const struct {
         const char *name;
         chart_style style;
-    } kernels[] = {{"pcr", {"#0072B2", 7, 1}},
-                   {"pcr5n", {"#56B4E9", 7, 1}},
-                   {"hybrid", {"#009E73", 7, 1}},
-                   {"accurate", {"#D55E00", 13, 1}},
-                   {"cusparse", {"#E69F00", 5, 1}},
-                   {"thomas", {"#CC79A7", 15, 1}},
-                   {"cusparse-pivot", {"#E69F00", 4, 2}},
-                   {"increment", {"#000000", 9, 1}},
-                   {"program", {"#000000", 7, 1}},
-                   {"user", {"#000000", 7, 1}},
-                   {"gsl", {"#888888", 3, 1}}};
+    } kernels[] = {{"pcr", {"#0072B2", 7, 1}},       {"pcr5n", {"#56B4E9", 7, 1}},
+                   {"hybrid", {"#009E73", 7, 1}},    {"accurate", {"#D55E00", 13, 1}},
+                   {"pivoting", {"#882255", 11, 1}}, {"cusparse", {"#E69F00", 5, 1}},
+                   {"thomas", {"#CC79A7", 15, 1}},   {"cusparse-pivot", {"#E69F00", 4, 2}},
+                   {"increment", {"#000000", 9, 1}}, {"program", {"#000000", 7, 1}},
+                   {"user", {"#000000", 7, 1}},      {"gsl", {"#888888", 3, 1}}};
     static const struct {
         const char *name;
         int marker, dash;

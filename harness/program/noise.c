@@ -87,17 +87,21 @@ static void keep_negligible_terms(FILE *out, const rounded_instruction *r,
     fprintf(out, ".reg .f%d %%pcrbench_rn, %%pcrbench_term; ", bits);
     round_into(out, "rn", r, found);
     if (r->operation->inputs == 3)
-        fprintf(out, "mul.f%d %%pcrbench_term, %.*s, %.*s; abs.f%d %%pcrbench_term, %%pcrbench_term;\n",
+        fprintf(out,
+                "mul.f%d %%pcrbench_term, %.*s, %.*s; abs.f%d %%pcrbench_term, %%pcrbench_term;\n",
                 bits, PTX_SPAN(in[0]), PTX_SPAN(in[1]), bits);
     else
-        fprintf(out, "abs.f%d %%pcrbench_term, %.*s; abs.f%d %%pcrbench_in, %.*s; "
-                     "min.f%d %%pcrbench_term, %%pcrbench_term, %%pcrbench_in;\n",
+        fprintf(out,
+                "abs.f%d %%pcrbench_term, %.*s; abs.f%d %%pcrbench_in, %.*s; "
+                "min.f%d %%pcrbench_term, %%pcrbench_term, %%pcrbench_in;\n",
                 bits, PTX_SPAN(in[0]), bits, PTX_SPAN(in[1]), bits);
-    fprintf(out, "abs.f%d %%pcrbench_in, %%pcrbench_rn; mul.f%d %%pcrbench_in, %%pcrbench_in, %s; "
-                 "setp.lt.f%d %%pcrbench_up, %%pcrbench_term, %%pcrbench_in;\n",
+    fprintf(out,
+            "abs.f%d %%pcrbench_in, %%pcrbench_rn; mul.f%d %%pcrbench_in, %%pcrbench_in, %s; "
+            "setp.lt.f%d %%pcrbench_up, %%pcrbench_term, %%pcrbench_in;\n",
             bits, bits, bits == 32 ? "0f2B800000" : "0d3BA0000000000000", bits);
     for (const char *way = "pm"; *way; way++)
-        fprintf(out, "selp.f%d %%pcrbench_r%c, %%pcrbench_rn, %%pcrbench_r%c, %%pcrbench_up; ", bits, *way, *way);
+        fprintf(out, "selp.f%d %%pcrbench_r%c, %%pcrbench_rn, %%pcrbench_r%c, %%pcrbench_up; ",
+                bits, *way, *way);
 }
 
 static void rewrite(FILE *out, const rounded_instruction *r, const ptx_instruction *found,

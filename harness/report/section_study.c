@@ -21,6 +21,11 @@ static phrase sustained_share_cell(const result_row *row) {
     return unless_troubled(row, phrase_percent(row_ceiling_share(row, SUSTAINED)));
 }
 
+static phrase gain_cell(const result_row *row, const result_row *peer) {
+    const bool fair = row_ceiling_share(peer, COLD) >= LEAST_FAIR_SHARE;
+    return phrase_ratio(fair ? row_speedup(row, peer, COLD).median : NAN);
+}
+
 static phrase time_cell(const result_row *row) {
     return unless_troubled(row, phrase_number(row_time(row, COLD).median));
 }
@@ -70,31 +75,38 @@ static const result_row *faster_cusparse(const row_group *g) {
 void section_shapes_key(const page *p, const results *r) {
     if (r->row_count && r->rows->purpose == PURPOSE_SHAPES)
         page_paragraph(
-            p, "Under cuSPARSE (its faster routine), hybrid (the precise build) and accurate "
-               "stands the share of the ceiling, cold. Gain is the speed over cuSPARSE, and "
-               "none is given where cuSPARSE has no routine meant for the shape. Rounded is "
-               "accurate's. A line without speeds is for accuracy only.");
+            p, "The columns of cuSPARSE (its faster routine), hybrid (the precise build), accurate "
+               "and pivoting "
+               "give the share of the ceiling, cold. Gain is the speed over cuSPARSE, and for "
+               "pivoting, over cuSPARSE with pivoting. "
+               "None is given where cuSPARSE has no routine meant for the shape. Rounded is "
+               "the share of accurate's entries that are correctly rounded. A line without speeds "
+               "is for accuracy only.");
 }
 
 static void print_shapes(const page *p, const selection *s, const char *precision) {
     variation v = variation_in(s);
     table t;
-    table_init(&t, phrase_of("%.8s|cuSPARSE|hybrid|gain|workspace|accurate|gain|workspace|rounded",
-                             precision)
-                       .text);
+    table_init(
+        &t, phrase_of(
+                "%.8s|cuSPARSE|hybrid|gain|workspace|accurate|gain|workspace|rounded|pivoting|gain",
+                precision)
+                .text);
     for (const row_group *g = s->groups; g < s->groups + s->count; g++) {
         const result_row *peer = faster_cusparse(g);
         const result_row *ours[] = {group_build(g, "hybrid", "precise"),
                                     group_build(g, "accurate", "precise")};
-        const bool fair = row_ceiling_share(peer, COLD) >= LEAST_FAIR_SHARE;
+        const result_row *pivoting = group_build(g, "pivoting", "precise");
         table_row(&t, variation_label(g, v).text);
         table_cell(&t, share_cell(peer).text);
         for (size_t i = 0; i < 2; i++) {
             table_cell(&t, share_cell(ours[i]).text);
-            table_cell(&t, phrase_ratio(fair ? row_speedup(ours[i], peer, COLD).median : NAN).text);
+            table_cell(&t, gain_cell(ours[i], peer).text);
             table_cell(&t, phrase_bytes(ours[i] ? ours[i]->workspace_bytes : -1).text);
         }
         table_cell(&t, phrase_fraction(ours[1] ? ours[1]->rounded_fraction : NAN).text);
+        table_cell(&t, share_cell(pivoting).text);
+        table_cell(&t, gain_cell(pivoting, group_build(g, "cusparse-pivot", "precise")).text);
     }
     table_finish(&t, p);
 }

@@ -54,7 +54,7 @@ static const study workloads[] = {
 static const suite suites[] = {
     {"standard",  "what flags and layout cost, and the digits that they keep", NULL, 1e-5, STUDIES(standard)},
     {"shapes",    "libpcr against cuSPARSE at every shape",
-                  "hybrid-precise,accurate,cusparse,cusparse-pivot", NAN, STUDIES(shapes)},
+                  "hybrid-precise,accurate,pivoting,cusparse,cusparse-pivot", NAN, STUDIES(shapes)},
     {"workloads", "verdicts on five real workloads in float",
      "pcr-fastmath,pcr-noprecdiv,pcr-fdividef,pcr-ftz,pcr-nofma,hybrid-fastmath,accurate,thomas,cusparse", 1e-5, STUDIES(workloads)},
 };

@@ -7,7 +7,9 @@
 #include <string.h>
 
 static void skip_without_fused_multiply_add(void) {
-#ifdef __x86_64__
+#if defined(__SANITIZE_ADDRESS__)
+    skip();
+#elif defined(__x86_64__)
     if (!__builtin_cpu_supports("fma"))
         skip();
 #endif
