@@ -192,7 +192,8 @@ $(BUILD)/variants/%.gpu.o: $$($$*.source) $(BUILD)/variants/%.flags $(BUILD)/gpu
 	$(compile_gpu)
 $(BUILD)/variants/%.ptx: $$($$*.source) $(BUILD)/variants/%.flags $(BUILD)/gpu.flags
 	$(compile_ptx)
-$(BUILD)/variants/%.cpu.o: OWN_FLAGS = $($*.model)
+# Jump threading would part a product from its sum, which the card fuses.
+$(BUILD)/variants/%.cpu.o: OWN_FLAGS = -fno-thread-jumps $($*.model)
 $(BUILD)/variants/%.cpu.o: $$($$*.source) $(BUILD)/variants/%.flags $(BUILD)/host.flags
 	$(compile_cpu)
 
