@@ -11,6 +11,7 @@
 #include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -68,7 +69,7 @@ bool process_start(process *p, const process_request *request) {
     posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSIGDEF | POSIX_SPAWN_SETPGROUP);
 
     const char **environment = environment_with(request->settings);
-    p->started = wall_clock_seconds();
+    *p = (process){0, wall_clock_seconds(), request->streams[1], request->most_output};
     int error = posix_spawnp(&p->id, request->arguments[0], &actions, &attributes,
                              (char *const *)request->arguments, (char *const *)environment);
     free(environment);
@@ -82,13 +83,18 @@ bool process_start(process *p, const process_request *request) {
     return !error;
 }
 
+static bool prints_too_much(const process *p) {
+    struct stat file;
+    return p->most_output && fstat(p->output, &file) == 0 && file.st_size > p->most_output;
+}
+
 process_end process_wait(const process *p, double seconds) {
     const useconds_t pause = 500;
     int status = 0;
     bool timed_out = false;
     while (TEMP_FAILURE_RETRY(waitpid(p->id, &status, isinf(seconds) || timed_out ? 0 : WNOHANG)) ==
            0) {
-        timed_out = wall_clock_seconds() - p->started >= seconds;
+        timed_out = wall_clock_seconds() - p->started >= seconds || prints_too_much(p);
         if (timed_out)
             kill(-p->id, SIGKILL);
         else

@@ -12,11 +12,14 @@ typedef struct {
     const char *const *settings;  /* NAME=VALUE, over our environment; end with NULL; may be NULL */
     const char *folder;           /* NULL for ours */
     int streams[PROCESS_STREAMS]; /* our descriptors for its 0 to 3; 0 gives it /dev/null */
+    off_t most_output; /* a wait with a time limit ends once file 1 is larger; 0 for any size */
 } process_request;
 
 typedef struct {
     pid_t id;
     double started;
+    int output;
+    off_t most_output;
 } process;
 
 typedef struct {

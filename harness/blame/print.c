@@ -132,9 +132,11 @@ void blame_print(FILE *out, const blame *b, const results *r) {
     const totals fast = totals_of(r, &flag_sets[FLAG_SET_fastmath]);
     const totals mixed = totals_of(r, &blame_mixed_set);
     if (!b) {
-        page_paragraph(&p, is_safe(fast) ? "No line is to blame: -use_fast_math is safe as it is."
-                                         : "No line can be blamed, since nothing shows "
-                                           "-use_fast_math to be worse than the precise build.");
+        page_paragraph(&p,
+                       is_safe(fast)
+                           ? "No line is to blame: -use_fast_math is safe as it is."
+                           : "No line can be blamed: for the reasons above, this run does not show "
+                             "-use_fast_math to be worse than the precise build.");
         return;
     }
     const phrase finding = say_finding(b);

@@ -45,7 +45,8 @@ static bool judge_the_flag(inquiry *q, failure *why) {
 
 static bool search(inquiry *q, failure *why) {
     judgement *j = &q->judgement;
-    q->searched = q->fast && q->fast->proof.state == PROOF_HOLDS &&
+    q->searched = q->fast &&
+                  (q->fast->proof.state == PROOF_HOLDS || q->fast->fault != RUN_COMPARED) &&
                   blame_program_passes(j, j->candidates[0]) && !blame_program_passes(j, q->fast);
     if (!q->searched)
         return true;

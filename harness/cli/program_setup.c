@@ -40,6 +40,22 @@ static bool lies_here(const char *path) {
     return inside;
 }
 
+/* Saving the results would replace a file of the user's that has the name of one of ours. */
+static bool check_not_ours(const char *path, const char *out, failure *why) {
+    static const char *const ours[] = {"results.json", "results.csv", "report.md"};
+    struct stat theirs, saved;
+    for (size_t i = 0; path && out && i < sizeof ours / sizeof *ours; i++) {
+        char *own = text_of("%s/%s", out, ours[i]);
+        const bool same = stat(path, &theirs) == 0 && stat(own, &saved) == 0 &&
+                          theirs.st_dev == saved.st_dev && theirs.st_ino == saved.st_ino;
+        free(own);
+        if (same)
+            return fail(why, EXIT_BAD_INPUT, "--out %s would replace your %s; name another folder",
+                        out, path);
+    }
+    return true;
+}
+
 static bool check_files(const program_options *o, failure *why) {
     for (size_t i = 0; i < o->request.output_count; i++)
         if (!lies_here(text_or(o->request.outputs[i].path, "")))
@@ -47,6 +63,10 @@ static bool check_files(const program_options *o, failure *why) {
                 why, EXIT_BAD_INPUT,
                 "--output %s must lie in the current folder, of which each build gets a copy",
                 o->request.outputs[i].path);
+    for (size_t i = 0; i < o->request.output_count; i++)
+        if (!check_not_ours(o->request.outputs[i].path, o->run.outcome.out, why) ||
+            !check_not_ours(o->request.references[i].path, o->run.outcome.out, why))
+            return false;
     for (size_t i = 0; i < o->files.count; i++) {
         const char *file = o->files.words[i];
         if (access(file, R_OK) != 0)

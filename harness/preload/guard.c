@@ -50,17 +50,24 @@ static bool replace_link(const char *link, const char *target, mode_t mode, int 
     return sent == 0;
 }
 
+/* Not every file system knows when a file was made. */
+static bool is_new(const struct statx *file) {
+    const char *since = getenv(ENV_SINCE);
+    const struct statx_timestamp made =
+        file->stx_mask & STATX_BTIME ? file->stx_btime : file->stx_mtime;
+    return since && made.tv_sec * 1000000000LL + made.tv_nsec >= strtoll(since, NULL, 10);
+}
+
 /* A run may make new files where it was told to. A build may only keep a log there, since the
  * user's next build would take a new object for its own. */
 static bool may_change_outside(const char *place, int flags) {
-    struct stat file;
-    const char *since = getenv(ENV_SINCE);
+    struct statx file;
+    const bool removing = flags & O_NOFOLLOW;
     if (lies_in(place, "/dev") || lies_in(place, "/proc") || lies_in(place, "/sys"))
         return true;
-    if (stat(place, &file) == 0)
-        return !S_ISREG(file.st_mode) || file.st_size == 0 ||
-               (since && file.st_mtim.tv_sec * 1000000000LL + file.st_mtim.tv_nsec >=
-                             strtoll(since, NULL, 10));
+    if (statx(AT_FDCWD, place, removing ? AT_SYMLINK_NOFOLLOW : 0, STATX_BASIC_STATS | STATX_BTIME,
+              &file) == 0)
+        return is_new(&file) || (!removing && (!S_ISREG(file.stx_mode) || file.stx_size == 0));
     bool temporary = lies_in(place, "/tmp") && !strchr(place + strlen("/tmp/"), '/');
     return temporary || !(flags & O_CREAT) || (flags & O_APPEND) || !getenv(ENV_SHIM);
 }
@@ -125,6 +132,7 @@ enum { REMOVING = O_WRONLY | O_NOFOLLOW, REPLACING = REMOVING | O_CREAT };
 GUARD_BOTH_SIZES()
 GUARD_BOTH_SIZES(64)
 GUARD(int, unlink, (const char *path), (path), may_change(AT_FDCWD, path, REMOVING), -1)
+GUARD(int, rmdir, (const char *path), (path), may_change(AT_FDCWD, path, REMOVING), -1)
 GUARD(int, remove, (const char *path), (path), may_change(AT_FDCWD, path, REMOVING), -1)
 GUARD(int, unlinkat, (int at, const char *path, int flags), (at, path, flags),
       may_change(at, path, REMOVING), -1)

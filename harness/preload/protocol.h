@@ -5,7 +5,7 @@
 
 #define ENV_LOG "PCRBENCH_LOG"
 #define ENV_SCRATCH "PCRBENCH_SCRATCH" /* the folder in which anything may be written */
-#define ENV_SINCE "PCRBENCH_SINCE"     /* a file changed before this time, in ns, is the user's */
+#define ENV_SINCE "PCRBENCH_SINCE"     /* a file made before this time, in ns, is the user's */
 #define ENV_SHIM "PCRBENCH_SHIM" /* in a build: the program that stands in for nvcc and cicc */
 #define ENV_PRELOAD "PCRBENCH_PRELOAD" /* LD_PRELOAD, kept here while the shim runs */
 #define ENV_GENUINE "PCRBENCH_GENUINE" /* the shim itself started this compiler */

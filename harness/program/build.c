@@ -30,7 +30,7 @@ static bool prepare_folder(program_build *b, const program_request *request, fai
     bool ready = library && mkdir(b->folder, 0700) == 0 && mkdir(temporary, 0700) == 0 &&
                  symlink(library, link) == 0 && file_write(file, "w", argument, strlen(argument));
     ready =
-        ready ? copy_make(&b->copy, mirror, request->builds_elsewhere, why)
+        ready ? copy_make(&b->copy, mirror, request, why)
               : fail(why, EXIT_BAD_INPUT, "%s: %s", library ? b->folder : preload, strerror(errno));
     free(preload), free(library), free(temporary), free(link), free(mirror), free(file);
     return ready;
@@ -45,6 +45,14 @@ static char *with_flags(const char *command, const char *flags) {
     fputs(command, out);
     draft_close(out);
     return result.bytes;
+}
+
+static bool escapes_guard(const program_build *b, const program_request *request) {
+    size_t position = 0;
+    for (const char *line; (line = log_next(&b->log, LOG_COMMAND, &position));)
+        if (strstr(line, "\t-static\t") || strstr(line, "\t-static-pie"))
+            return true;
+    return request->run && (strstr(request->run, "LD_PRELOAD") || strstr(request->run, "env -i"));
 }
 
 bool build_make(program_build *b, const program_request *request, failure *why) {
@@ -66,6 +74,7 @@ bool build_make(program_build *b, const program_request *request, failure *why) 
     free(command), free(shim);
     b->log = run.log;
     b->notes = shell_read(b, "notes");
+    started = started && (!escapes_guard(b, request) || copy_do_without_guard(&b->copy, why));
     copy_remember(&b->copy);
     return started && (process_succeeded(run.end) ||
                        fail(why, EXIT_BAD_INPUT, "the build failed for %s", recipe->name));

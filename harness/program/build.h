@@ -15,6 +15,7 @@ typedef struct {
     bool in_command;   /* they stand for {flags}; else the shim adds them to each call of nvcc */
     edit_kind edit;
     const char *argument; /* for the edit, of any length; may be NULL */
+    bool is_baseline;
 } program_recipe;
 
 typedef struct {

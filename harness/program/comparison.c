@@ -84,6 +84,8 @@ bool comparison_start(candidate *c, judgement *j, failure *why) {
                          request->reference_count ? &j->references[i] : &j->first[i]);
     }
     j->quantity_count = j->quantities.count;
+    if (!request->outputs[0].path && c->build.copy.folder)
+        j->unread_file = copy_largest_written(&c->build.copy);
     for (size_t i = 0; i < request->output_count; i++)
         compare(c, j, i, &j->first[i]);
     return true;

@@ -28,6 +28,15 @@ static bool is_product(const char *path, const char *bytes, size_t size) {
            text_is(ending, ".ptx") || text_is(ending, ".fatbin");
 }
 
+static bool is_output(const folder_copy *c, const struct stat *file) {
+    struct stat named;
+    for (size_t i = 0; i < c->request->output_count; i++)
+        if (stat(text_or(c->request->outputs[i].path, ""), &named) == 0 &&
+            named.st_dev == file->st_dev && named.st_ino == file->st_ino)
+            return true;
+    return false;
+}
+
 static bool copy_file(folder_copy *c, const char *path, const char *to, const struct stat *file) {
     size_t size = (size_t)file->st_size;
     int from = open(path, O_RDONLY | O_CLOEXEC);
@@ -40,7 +49,8 @@ static bool copy_file(folder_copy *c, const char *path, const char *to, const st
     bool product = is_product(path, bytes, size);
     bool text = !product && !memchr(bytes, 0, size < 4096 ? size : 4096);
     size_t largest = text && !c->for_runs ? LARGEST_TEXT : LARGEST_DATA;
-    bool linked = size > largest && (!product || c->for_runs);
+    bool linked =
+        size > largest && (!product || c->for_runs) && !c->unguarded && !is_output(c, file);
     FILE *out = linked ? NULL : fopen(to, "we");
     if (out && text)
         copy_relocate(out, c, bytes, size);
@@ -113,6 +123,20 @@ bool copy_entry(folder_copy *c, const char *path, failure *why) {
     return copied;
 }
 
+bool copy_do_without_guard(folder_copy *c, failure *why) {
+    FTS *walk = allocated(fts_open((char *[]){c->folder, NULL}, FTS_PHYSICAL | FTS_NOCHDIR, NULL));
+    bool copied = c->unguarded = true;
+    struct stat file;
+    for (FTSENT *entry; copied && (entry = fts_read(walk));) {
+        const char *original = entry->fts_path + strlen(c->mirror);
+        if (entry->fts_info == FTS_SL && lstat(original, &file) == 0 && S_ISREG(file.st_mode))
+            copied = (unlink(entry->fts_path) == 0 || cannot_copy(original, why)) &&
+                     copy_entry(c, original, why);
+    }
+    fts_close(walk);
+    return copied;
+}
+
 /* Makes the mirror of the folder named by the original's first `length` bytes, with a link to each
  * entry but the one that leads to the original. */
 static bool mirror_ancestor(const folder_copy *c, int length, failure *why) {
@@ -138,8 +162,9 @@ static bool note_alias(folder_copy *c, failure *why) {
     return !by_link || symlink(c->folder, c->alias_copy) == 0 || cannot_copy(c->alias, why);
 }
 
-bool copy_make(folder_copy *c, const char *mirror, bool for_runs, failure *why) {
-    *c = (folder_copy){realpath(".", NULL), .mirror = text_of("%s", mirror), .for_runs = for_runs};
+bool copy_make(folder_copy *c, const char *mirror, const program_request *request, failure *why) {
+    *c = (folder_copy){realpath(".", NULL), .mirror = text_of("%s", mirror),
+                       .for_runs = request->builds_elsewhere, .request = request};
     if (!c->original)
         return cannot_copy("the current folder", why);
     if (text_is(c->original, "/"))
@@ -151,6 +176,15 @@ bool copy_make(folder_copy *c, const char *mirror, bool for_runs, failure *why) 
         if (!mirror_ancestor(c, (int)(slash - c->original), why))
             return false;
     return note_alias(c, why) && copy_entry(c, c->original, why);
+}
+
+bool copy_is_aged(const char *path) {
+    struct stat file;
+    return stat(path, &file) == 0 && file.st_mtime == COPY_AGED;
+}
+
+const char *copy_users_name(const folder_copy *c, const char *path) {
+    return path_lies_in(path, c->folder) ? path + strlen(c->folder) + 1 : path;
 }
 
 void copy_clear(folder_copy *c) {

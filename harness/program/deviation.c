@@ -1,12 +1,38 @@
 #include "harness/program/deviation.h"
 
+#include "harness/base/allocation.h"
+
 #include <math.h>
+#include <stdlib.h>
+
+enum { LEAST_FILL = 999, MASK_GAP = 10, LONE_GAP = 1000000 };
 
 double tolerances_allowance(const tolerances *t, const quantity *q, double truth) {
     double by_entry = fmax(t->absolute, 0) + t->entry * fabs(truth);
     if (t->entry >= 0 && isnan(t->relative))
         return by_entry;
     return fmin(fmax(t->relative * q->largest, t->absolute), by_entry);
+}
+
+/* A mask such as 1e20 or -9999 stands far above all else, and would hide every error. */
+static void leave_out_fill_values(quantity_table *table, const output *first, const output *truth) {
+    struct {
+        size_t at_largest;
+        double next;
+    } *seen = allocated(calloc(table->count + 1, sizeof *seen));
+    for (size_t i = 0; i < first->count; i++) {
+        const uint32_t index = output_quantity(first, i);
+        const double size = fabs(truth->values[i]);
+        seen[index].at_largest += size == table->all[index].largest;
+        if (size < table->all[index].largest)
+            seen[index].next = fmax(seen[index].next, size);
+    }
+    for (size_t i = 0; i < table->count; i++) {
+        const double gap = seen[i].at_largest > 1 ? MASK_GAP : LONE_GAP;
+        if (seen[i].next > 0 && table->all[i].largest >= fmax(LEAST_FILL, gap * seen[i].next))
+            table->all[i].largest = seen[i].next;
+    }
+    free(seen);
 }
 
 void deviation_survey(quantity_table *table, const output *first, const output *truth) {
@@ -22,6 +48,7 @@ void deviation_survey(quantity_table *table, const output *first, const output *
             q->smallest = fmin(q->smallest, fabs(truth->values[i]));
         }
     }
+    leave_out_fill_values(table, first, truth);
 }
 
 void deviation_add(deviation *each, const quantity_table *table, const output *first,

@@ -66,6 +66,7 @@ bool judgement_open(judgement *j, const program_request *request, program_recipe
     static const char *const names[NOISE_BUILDS] = {
         "random rounding 1 of 3", "random rounding 2 of 3", "random rounding 3 of 3"};
     *j = (judgement){request, progress, .has_timer = request->on_gpu && build_has_timer()};
+    precise.is_baseline = true;
     candidate *c = judgement_add(j, precise);
     if (!judgement_measure(j, why))
         return false;
@@ -74,7 +75,7 @@ bool judgement_open(judgement *j, const program_request *request, program_recipe
     for (; request->on_gpu && judgement_saw_nvcc(j) && j->noise_count < NOISE_BUILDS;
          j->noise_count++)
         judgement_add(j, (program_recipe){names[j->noise_count], precise.flags, precise.in_command,
-                                          EDIT_noise, seeds[j->noise_count]});
+                                          EDIT_noise, .argument = seeds[j->noise_count]});
     return true;
 }
 
@@ -113,6 +114,6 @@ void judgement_clear(judgement *j) {
         output_clear(&j->references[i]);
     }
     quantity_table_clear(&j->quantities);
-    free(j->candidates), free(j->last_words);
+    free(j->candidates), free(j->last_words), free(j->unread_file);
     *j = (judgement){0};
 }

@@ -60,7 +60,8 @@ typedef struct {
     quantity_table quantities;
     size_t quantity_count; /* those of the first precise run */
     output first[REQUEST_LIMIT], references[REQUEST_LIMIT];
-    char *last_words; /* of a command that failed, to be shown with the failure; or NULL */
+    char *unread_file; /* one that precise wrote, if only what it prints is compared; or NULL */
+    char *last_words;  /* of a command that failed, to be shown with the failure; or NULL */
 } judgement;
 
 /* Builds the precise recipe, and runs it. If nvcc compiled it, adds the noise builds. The next

@@ -70,37 +70,47 @@ static bool read_npy(output *o, source *s, const output_reading *reading) {
 }
 
 /* The length of Fortran's unformatted record at this byte, which has it at both ends; or -1. */
-static int64_t record_length(const source *s, int64_t at) {
-    int32_t length = -1;
+static int64_t record_length(const source *s, int64_t at, bool swapped) {
+    uint32_t marker = UINT32_MAX;
     if (at + 8 <= s->size)
-        memcpy(&length, s->bytes + at, 4);
+        memcpy(&marker, s->bytes + at, 4);
+    const int32_t length = (int32_t)(swapped ? __builtin_bswap32(marker) : marker);
     return length > 0 && length <= s->size - at - 8 &&
                    memcmp(s->bytes + at, s->bytes + at + 4 + length, 4) == 0
                ? length
                : -1;
 }
 
-static bool is_all_records(const source *s) {
+static bool is_all_records(const source *s, bool swapped) {
     int64_t at = 0;
-    for (int64_t length; (length = record_length(s, at)) > 0;)
+    for (int64_t length; (length = record_length(s, at, swapped)) > 0;)
         at += length + 8;
     return at == s->size;
 }
 
-/* A record that is no whole number of values holds something else, such as a size. */
+/* A record that is no whole number of values holds something else. Sizes and short headings are
+ * passed over, but more than that may be results. */
 static bool read_raw(output *o, source *s, output_format format, const output_reading *reading) {
-    int64_t size = format;
+    int64_t size = format, passed_over = 0;
     if (!source_map(s) || !start_binary(o, s, s->size / size, reading))
         return false;
-    int64_t marker = is_all_records(s) ? 4 : 0;
+    const bool swapped = !is_all_records(s, false) && is_all_records(s, true);
+    int64_t marker = is_all_records(s, swapped) ? 4 : 0;
     if (!marker && s->size % size != 0)
         return source_fail(s, 0, "its %lld bytes are no whole number of f%d values",
                            (long long)s->size, 8 * format);
     for (int64_t at = 0, length; at < s->size; at += length + 2 * marker) {
-        length = marker ? record_length(s, at) : s->size;
+        length = marker ? record_length(s, at, swapped) : s->size;
         stored_array record = {.bytes = s->bytes + at + marker,
                                .precision = format == OUTPUT_F32 ? PRECISION_F32 : PRECISION_F64,
+                               .swapped = swapped,
                                .row_step = 1};
+        passed_over += length > size && length % size != 0 ? length : 0;
+        if (passed_over > 2 * size + s->size / 100)
+            return source_fail(s, 0,
+                               "a record of %lld bytes is no whole number of f%d values; write the "
+                               "values in a record of their own",
+                               (long long)length, 8 * format);
         for (int64_t i = 0; length % size == 0 && i < length / size; i++)
             o->values[o->count++] = stored_get(&record, 0, i);
     }

@@ -2,21 +2,19 @@
  *
  * Each belongs to a quantity, which is judged on a scale of its own, so that a count of a million
  * cannot hide an error in the 0.5 beside it. A binary file is one quantity. In text, a quantity is
- * the numbers in the same place on lines with the same words, or a run of more than eight. */
+ * the numbers in the same place on lines with the same words, or a run of more than eight that
+ * has no heading for each. */
 #ifndef HARNESS_PROGRAM_OUTPUT_H
 #define HARNESS_PROGRAM_OUTPUT_H
 
 #include "harness/base/failure.h"
+#include "harness/program/printed.h"
 #include "harness/program/request.h"
 
 #include <stdint.h>
 #include <stdio.h>
 
 enum { OUTPUT_MOST_VALUES = 1 << 29, OUTPUT_FEW_VALUES = 8 };
-
-/* Where words speak of a time or a rate: as the number's own label or unit, or if it has no label,
- * elsewhere on its line or in the heading above. */
-typedef enum { CLOCK_NOWHERE, CLOCK_NEARBY, CLOCK_BESIDE } clock_words;
 
 typedef struct {
     size_t output; /* its place in the request */
@@ -46,10 +44,12 @@ typedef struct {
     } * places;        /* NULL in a binary file */
     uint32_t quantity; /* of a binary file */
     struct worded_line {
-        uint64_t words; /* a hash of all but the numbers */
+        uint64_t words; /* a hash of all but the numbers, dates and units of time */
         uint32_t line;
-    } * lines; /* those with words, but with no clock or date */
+    } * lines;
     size_t line_count;
+    uint32_t last_word;    /* the last line that has words, and no clock or date; or 0 */
+    uint32_t garbled_line; /* the first on which Fortran's fields touch or overflow; or 0 */
 } output;
 
 typedef struct {

@@ -24,13 +24,34 @@ static bool has_form(const char *text, const char *form) {
     return true;
 }
 
+/* The date and then the time, as Fortran's date_and_time gives them. */
+static size_t stamp_length(const char *text) {
+    const size_t gap = has_form(text, "20######") ? strspn(text + 8, " ") : 0;
+    return has_form(text, "20######") && has_form(text + 8 + gap, "######.###") &&
+                   !isdigit((unsigned char)text[18 + gap])
+               ? 18 + gap
+               : 0;
+}
+
 static bool is_date(const char *text) {
     static const char *const forms[] = {"##:##:##",   "#:##:##",    "####-##-##",
                                         "####/##/##", "##/##/####", "##/##/##"};
     for (size_t i = 0; i < sizeof forms / sizeof *forms; i++)
         if (has_form(text, forms[i]))
             return true;
-    return false;
+    return stamp_length(text) > 0;
+}
+
+bool printed_is_garbled(const char *line, bool in_table) {
+    for (const char *at = line; (at = strchr(at, '.')); at++) {
+        const size_t digits = strspn(at + 1, DIGITS);
+        if (digits > 3 && has_form(at + 1 + digits, ".#"))
+            return true;
+    }
+    const char *stars = strstr(line, "***"), *before = stars;
+    while (before && before > line && before[-1] == ' ')
+        before--;
+    return stars && (in_table || (before > line && before[-1] == '='));
 }
 
 bool printed_has_date(const char *line) {
@@ -59,7 +80,7 @@ static bool read_decimal(printed_number *n, const char *text) {
     size_t exponent = exponent_length(mantissa_end, has_point);
     n->end = mantissa_end + exponent;
     if (is_date(text) || has_form(n->end, ".#")) {
-        n->end = text + strspn(text, DIGITS ".:/-T");
+        n->end = text + (stamp_length(text) ? stamp_length(text) : strspn(text, DIGITS ".:/-T"));
         return false;
     }
     if (n->end - n->start >= LONGEST_NUMBER)
@@ -131,27 +152,33 @@ static bool is_among(const char *word, size_t length, const char *const *words) 
     return false;
 }
 
-static bool is_clock_unit(const char *word, size_t length) {
+static clock_words as_clock_unit(const char *word, size_t length) {
     static const char *const units[] = {
         "sec",  "secs",         "second", "seconds", "ms",           "msec",  "us",
         "usec", "milliseconds", "ns",     "fps",     "microseconds", "mlups", NULL};
-    return is_among(word, length, units) ||
-           (length > 1 && (!strncasecmp(word + 1, "flop", 4) || !strncasecmp(word, "flop", 4))) ||
-           (length > 1 && !strncasecmp(word + length, "/s", 2) && !strchr("mM", word[length - 1]));
+    const bool is_rate = length > 1 && !strncasecmp(word + length, "/s", 2);
+    if (is_among(word, length, units) || (is_rate && word[length - 1] == 'B') ||
+        (length > 1 && (!strncasecmp(word + 1, "flop", 4) || !strncasecmp(word, "flop", 4))))
+        return CLOCK_CERTAIN;
+    return is_rate && !strchr("mM", word[length - 1]) ? CLOCK_BESIDE : CLOCK_NOWHERE;
 }
 
-bool printed_names_clock(const char *start, const char *end) {
-    static const char *const words[] = {
-        "time",    "times",     "timing",   "timer",    "runtime", "walltime",    "wall",
-        "elapsed", "took",      "duration", "clock",    "speedup", "throughput",  "bandwidth",
-        "perf",    "timestamp", "date",     "finished", "latency", "performance", NULL};
+clock_words printed_clock_words(const char *start, const char *end) {
+    static const char *const certain[] = {"timing", "timer",   "runtime",   "walltime", "elapsed",
+                                          "took",   "speedup", "timestamp", NULL};
+    static const char *const possible[] = {
+        "time",      "times", "wall", "cpu",      "duration", "clock",       "throughput",
+        "bandwidth", "perf",  "date", "finished", "latency",  "performance", NULL};
+    clock_words found = CLOCK_NOWHERE;
     for (const char *word = start; word < end; word++) {
         size_t length = strspn(word, LETTERS);
-        if (is_among(word, length, words) || is_clock_unit(word, length))
-            return true;
+        if (is_among(word, length, certain) || as_clock_unit(word, length) == CLOCK_CERTAIN)
+            return CLOCK_CERTAIN;
+        if (is_among(word, length, possible) || as_clock_unit(word, length))
+            found = CLOCK_BESIDE;
         word += length;
     }
-    return false;
+    return found;
 }
 
 const char *printed_clock_unit_end(const printed_number *number) {
@@ -159,7 +186,7 @@ const char *printed_clock_unit_end(const printed_number *number) {
     size_t length = strspn(word, LETTERS);
     const char *next = word + length + strspn(word + length, " ");
     bool is_label = *next == '=' || *next == ':';
-    return !is_label && (is_clock_unit(word, length) || (length == 1 && *word == 's'))
+    return !is_label && (as_clock_unit(word, length) || (length == 1 && *word == 's'))
                ? word + length
                : number->end;
 }

@@ -5,6 +5,14 @@
 #include <stdbool.h>
 #include <stddef.h>
 
+/* Where words speak of a time or a rate. */
+typedef enum {
+    CLOCK_NOWHERE,
+    CLOCK_NEARBY, /* the number has no label, and they are on its line or in the heading above */
+    CLOCK_BESIDE, /* as its label or unit, which a result may have too: "wall shear", "kg/s" */
+    CLOCK_CERTAIN /* as one that only a timing has: "elapsed", "ms", "GB/s" */
+} clock_words;
+
 typedef struct {
     const char *start, *end;
     double value;
@@ -18,8 +26,10 @@ typedef struct {
 bool printed_next(printed_number *number, const char *line, const char *from);
 
 bool printed_has_date(const char *line);
-/* Whether these words speak of a time or a rate. */
-bool printed_names_clock(const char *start, const char *end);
+/* Whether fixed fields touch, or hold asterisks. `in_table` says that the line has only numbers. */
+bool printed_is_garbled(const char *line, bool in_table);
+/* Never CLOCK_NEARBY. */
+clock_words printed_clock_words(const char *start, const char *end);
 /* Where the unit of a time or a rate after the number ends; the number's own end if it has none. */
 const char *printed_clock_unit_end(const printed_number *number);
 

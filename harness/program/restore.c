@@ -44,6 +44,20 @@ bool copy_is_unchanged(const folder_copy *c, const char *path) {
                                       file.st_mtim.tv_nsec == known->changed.tv_nsec));
 }
 
+char *copy_largest_written(const folder_copy *c) {
+    FTS *walk = walk_mirror(c);
+    char *name = NULL;
+    off_t largest = 0;
+    for (FTSENT *entry; (entry = fts_read(walk));)
+        if (entry->fts_info == FTS_F && entry->fts_statp->st_size > largest &&
+            path_lies_in(entry->fts_path, c->folder) && !copy_is_unchanged(c, entry->fts_path)) {
+            largest = entry->fts_statp->st_size;
+            text_set(&name, "%s", entry->fts_path + strlen(c->folder) + 1);
+        }
+    fts_close(walk);
+    return name;
+}
+
 bool copy_restore(folder_copy *c, failure *why) {
     FTS *walk = walk_mirror(c);
     for (FTSENT *entry; (entry = fts_read(walk));)

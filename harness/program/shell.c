@@ -12,7 +12,7 @@
 #include <time.h>
 #include <unistd.h>
 
-enum { LAST_WORDS_BYTES = 4000 };
+enum { LAST_WORDS_BYTES = 4000, MOST_OUTPUT_GIB = 8 };
 
 void shell_set(word_list *settings, char *setting) {
     size_t i = 0;
@@ -62,7 +62,8 @@ bool shell_run(program_run *run, const program_build *b, const char *command, wo
     process_request request = {(const char *[]){"/bin/sh", "-c", relocated, NULL},
                                (const char *const *)settings->words,
                                b->copy.folder,
-                               {0, create(b, "stdout"), create(b, "stderr")}};
+                               {0, create(b, "stdout"), create(b, "stderr")},
+                               (off_t)MOST_OUTPUT_GIB << 30};
     process shell;
     bool started = request.streams[1] >= 0 && request.streams[2] >= 0 &&
                    file_write(log, "w", "", 0) && process_start(&shell, &request);

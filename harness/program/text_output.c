@@ -15,13 +15,14 @@ typedef struct {
     uint32_t line;
     uint64_t heading; /* the letters of the last line that had any */
     bool heading_names_clock;
+    size_t columns; /* of the last line that had only words */
 } text_reader;
 
 /* What a line is, apart from its values. */
 typedef struct {
     uint64_t letters, words;
     size_t count;
-    bool names_clock;
+    bool names_clock, has_date;
 } line_shape;
 
 static uint64_t hash_add(uint64_t hash, uint64_t item) {
@@ -32,7 +33,7 @@ static uint64_t hash_add(uint64_t hash, uint64_t item) {
 static bool add_words(line_shape *shape, const char *start, const char *end) {
     bool found = false;
     for (; start < end; start++) {
-        if (!isspace((unsigned char)*start))
+        if (!isspace((unsigned char)*start) && !(shape->has_date && isdigit((unsigned char)*start)))
             shape->words = hash_add(shape->words, (unsigned char)*start);
         if (isalpha((unsigned char)*start))
             shape->letters = hash_add(shape->letters, (unsigned char)*start), found = true;
@@ -40,17 +41,25 @@ static bool add_words(line_shape *shape, const char *start, const char *end) {
     return found;
 }
 
+static size_t count_fields(const char *line) {
+    const char *between = strpbrk(line, ",;") ? ",;" : " \t";
+    size_t count = 0;
+    for (line += strspn(line, "#%! \t"); *line; line += strspn(line, between), count++)
+        line += strcspn(line, between);
+    return count;
+}
+
 static line_shape shape_of(const char *line) {
-    line_shape shape = {0};
-    const char *from = line;
+    line_shape shape = {.has_date = printed_has_date(line)};
+    const char *from = line, *unit_end = line;
     for (printed_number n; printed_next(&n, line, from); from = n.end) {
-        add_words(&shape, from, n.start);
-        shape.names_clock |=
-            printed_names_clock(from, n.start) || printed_clock_unit_end(&n) > n.end;
+        add_words(&shape, unit_end, n.start);
+        unit_end = printed_clock_unit_end(&n);
+        shape.names_clock |= printed_clock_words(from, n.start) || unit_end > n.end;
         shape.count++;
     }
-    add_words(&shape, from, from + strlen(from));
-    shape.names_clock |= printed_names_clock(from, from + strlen(from));
+    add_words(&shape, unit_end, from + strlen(from));
+    shape.names_clock |= printed_clock_words(from, from + strlen(from)) != CLOCK_NOWHERE;
     return shape;
 }
 
@@ -68,21 +77,29 @@ static quantity *add_value(text_reader *r, uint64_t key, const printed_number *n
     return q;
 }
 
-static void read_line(text_reader *r, const char *line) {
+static void note_words(text_reader *r, const char *line, line_shape shape) {
     output *o = r->output;
-    line_shape shape = shape_of(line);
     if (shape.letters) {
         r->heading = shape.letters;
         r->heading_names_clock = shape.names_clock;
+        r->columns = shape.count ? r->columns : count_fields(line);
     }
-    if (shape.words && !shape.names_clock && (shape.letters || shape.count == 0) &&
-        !printed_has_date(line)) {
+    if (shape.words && (shape.letters || shape.count == 0)) {
         o->lines = array_grown(o->lines, &r->line_capacity, o->line_count, sizeof *o->lines);
         o->lines[o->line_count++] = (struct worded_line){shape.words, r->line};
+        o->last_word = shape.names_clock || shape.has_date ? o->last_word : r->line;
     }
-    /* On a long line, numbers with no word between them are one array. "row 3:" is no part of it.
-     */
-    bool is_long = shape.count > OUTPUT_FEW_VALUES;
+    if (!o->garbled_line && printed_is_garbled(line, shape.count > 0 && !shape.letters))
+        o->garbled_line = r->line;
+}
+
+static void read_line(text_reader *r, const char *line) {
+    output *o = r->output;
+    line_shape shape = shape_of(line);
+    note_words(r, line, shape);
+    /* On a long line, numbers with no word between them are one array, of which "row 3:" is no
+     * part. */
+    bool is_long = shape.count > OUTPUT_FEW_VALUES && count_fields(line) != r->columns;
     uint64_t place = 0;
     const char *from = line, *unit_end = line;
     for (printed_number n; o->count <= OUTPUT_MOST_VALUES && printed_next(&n, line, from);
@@ -93,10 +110,13 @@ static void read_line(text_reader *r, const char *line) {
         line_shape label = {0};
         const char *label_start = unit_end > from ? unit_end : from;
         unit_end = printed_clock_unit_end(&n);
-        if (printed_names_clock(label_start, n.start) || unit_end > n.end)
-            q->clock = CLOCK_BESIDE;
-        else if (r->heading_names_clock && !add_words(&label, label_start, n.start))
-            q->clock = CLOCK_NEARBY;
+        clock_words clock = printed_clock_words(label_start, n.start);
+        if (unit_end > n.end && clock != CLOCK_CERTAIN)
+            clock =
+                printed_clock_words(n.end, unit_end) == CLOCK_BESIDE ? CLOCK_BESIDE : CLOCK_CERTAIN;
+        if (!clock && r->heading_names_clock && !add_words(&label, label_start, n.start))
+            clock = CLOCK_NEARBY;
+        q->clock = clock ? clock : q->clock;
     }
 }
 

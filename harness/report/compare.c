@@ -11,9 +11,9 @@ enum { LISTED_IN_FULL = 60 };
 
 static const char *const change_names[] = {"untimed", "the same", "unclear", "faster", "slower"};
 
-static const char *const loss_names[] = {"better answers",   "now fails",        "now refuses",
-                                         "fails more often", "error not finite", "error grew",
-                                         "rounds worse"};
+static const char *const loss_names[] = {"better answers",   "now fails",      "now refuses",
+                                         "fails more often", "no longer safe", "error not finite",
+                                         "error grew",       "rounds worse"};
 
 typedef struct {
     size_t speeds[CHANGE_COUNT], less_accurate, more_accurate, regressions, pairs;

@@ -155,6 +155,10 @@ static void print_notes(const page *p, const result_row *precise) {
     if (precise->removed_flags)
         phrase_add(&text, " ", "Your build has %s, which was taken out for precise.",
                    precise->removed_flags);
+    if (precise->unread_file)
+        phrase_add(&text, " ",
+                   "The run also wrote %s, which is not compared unless --output names it.",
+                   precise->unread_file);
     if (precise->varying_places)
         phrase_add(&text, " ", "Left out as timings or the like: %s.", precise->varying_places);
     if (precise->coarse_places && precise->reason != REASON_NO_RESULT)

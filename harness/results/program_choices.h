@@ -17,7 +17,8 @@
     REASON(NO_KERNEL, "no-kernel")               REASON(NO_COMPILER, "no-compiler")                \
     REASON(OTHER_SETTINGS, "other-settings")     REASON(NOT_PRECISE, "not-precise")                \
     REASON(STALE, "stale")                       REASON(ZEROS_PASS, "zeros-pass")                  \
-    REASON(VARIES, "varies")
+    REASON(VARIES, "varies")                     REASON(MAY_BE_TIMING, "may-be-timing")            \
+    REASON(GARBLED, "garbled")                   REASON(FEW_SOURCES, "few-sources")
 // clang-format on
 
 #define AS_ENUM(code, name) REASON_##code,

@@ -55,6 +55,8 @@ answer_change change_for_the_worse(const result_row *from, const result_row *to)
         return row_ran(to) ? NOW_FAILS : NOW_REFUSES;
     if (row_ran(from) && to->systems_failed > from->systems_failed && from->systems_failed > 0)
         return FAILS_MORE_OFTEN;
+    if (to->role == ROLE_PROGRAM && row_verdict(from) == SAFE && row_verdict(to) != SAFE)
+        return NO_LONGER_SAFE;
     if (isfinite(row_error(from)) && isnan(row_error(to)) && to->systems_checked > 0)
         return ERROR_NOT_FINITE;
     if (error_grew(from, to))

@@ -17,6 +17,7 @@ typedef enum {
     NOW_FAILS,
     NOW_REFUSES,
     FAILS_MORE_OFTEN,
+    NO_LONGER_SAFE,
     ERROR_NOT_FINITE,
     ERROR_GREW,
     ROUNDS_WORSE

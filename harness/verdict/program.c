@@ -21,7 +21,8 @@ static bool rule_on_proof(program_finding *f, const candidate *c) {
     static const program_reason reasons[] = {
         [PROOF_NO_COMPILER] = REASON_NO_COMPILER, [PROOF_OTHER_SETTINGS] = REASON_OTHER_SETTINGS,
         [PROOF_NOT_PRECISE] = REASON_NOT_PRECISE, [PROOF_STALE] = REASON_STALE,
-        [PROOF_NOTHING_NEW] = REASON_STALE,       [PROOF_NO_KERNEL] = REASON_NO_KERNEL};
+        [PROOF_NOTHING_NEW] = REASON_STALE,       [PROOF_NO_KERNEL] = REASON_NO_KERNEL,
+        [PROOF_FEW_SOURCES] = REASON_FEW_SOURCES};
     if (c->proof.state != PROOF_HOLDS)
         rule(f, INCONCLUSIVE, reasons[c->proof.state], phrase_of("%s", c->proof.subject));
     return c->proof.state != PROOF_HOLDS;
@@ -126,6 +127,9 @@ static void rule_on_numbers(program_finding *f, const judgement *j, const progra
 static void rule_on_words(program_finding *f, const judgement *j, const candidate *c) {
     for (size_t index = 0; index < j->request->output_count; index++) {
         const output *first = &j->first[index];
+        if (f->verdict == SAFE && first->garbled_line)
+            rule(f, INCONCLUSIVE, REASON_GARBLED,
+                 phrase_of("line %u of %s", first->garbled_line, output_name_of(j, index)));
         for (size_t i = 0; f->verdict == SAFE && i <= first->line_count; i++)
             if (c->reworded[index][i] && !j->candidates[0]->reworded[index][i])
                 rule(f, INCONCLUSIVE, REASON_WORDS,

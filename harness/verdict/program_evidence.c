@@ -25,7 +25,7 @@ static noise_state noise_state_of(const judgement *j) {
 /* Atomics move a result in its last digits, and a timing moves in its first. One of three digits or
  * fewer may come out the same twice. */
 static bool is_timing_or_label(const quantity *q, double part) {
-    if (q->clock == CLOCK_BESIDE && (part > 1e-5 || q->digits <= 3))
+    if (q->clock >= CLOCK_BESIDE && (part > 1e-5 || q->digits <= 3))
         return true;
     return (q->clock == CLOCK_NEARBY && part > TIMING_SPREAD) ||
            (q->whole && part > 0 && q->count <= OUTPUT_FEW_VALUES);
@@ -64,6 +64,7 @@ static quantity_evidence gather(const judgement *j, size_t index) {
     quantity_evidence e = {.last_digit = last_digit_of(q)};
     double between_runs = quantity_relative(q, j->candidates[0]->from_precise[index].largest);
     e.set_aside = is_timing_or_label(q, between_runs);
+    e.may_be_result = e.set_aside && q->clock == CLOCK_BESIDE && between_runs == 0;
     e.varies = !e.set_aside && !q->binary && between_runs > TIMING_SPREAD;
     e.last_digit_share = last_digit_share(&j->request->tolerances, q, e.last_digit);
     for (size_t i = 0; i < j->count; i++) {
@@ -95,16 +96,16 @@ static void set_aside_what_varies(const judgement *j, program_evidence *e) {
     }
 }
 
-/* Where nothing moved, the output may be all settings and "passed". A table or a file is taken for
- * a result. So is a lone number with a label, if a fraction; but once random rounding has failed to
- * move it, only where it is the program's last word. */
-static bool may_be_result(const judgement *j, const quantity *q, noise_state noise) {
+static bool is_last_word(const judgement *j, const quantity *q) {
     const output *o = &j->first[q->output];
-    if (!q->labelled || j->request->reference_count || (q->count > OUTPUT_FEW_VALUES && !q->whole))
-        return true;
-    if (noise != NOISE_MEASURED)
-        return !q->whole;
-    return o->line_count > 0 && o->lines[o->line_count - 1].line == o->places[q->first].line;
+    return o->places && o->last_word == o->places[q->first].line;
+}
+
+/* Where nothing moved, the output may be all settings and "passed". A table or a file is taken for
+ * a result, and a lone number with a label only if it is the program's last word. */
+static bool seems_result(const judgement *j, const quantity *q) {
+    return !q->labelled || j->request->reference_count ||
+           (q->count > OUTPUT_FEW_VALUES && !q->whole) || is_last_word(j, q);
 }
 
 static bool zeros_pass(const judgement *j, const program_evidence *e) {
@@ -129,12 +130,13 @@ program_evidence program_evidence_of(const judgement *j) {
     /* The one with the most values, and of those the last; a fraction before a whole number. */
     const quantity *all = j->quantities.all, *main = NULL;
     for (const quantity *q = all; !e.any_moved && q < all + j->quantity_count; q++)
-        if (q->count > 0 && !e.quantities[q - all].set_aside && may_be_result(j, q, e.noise) &&
+        if (q->count > 0 && !e.quantities[q - all].set_aside && seems_result(j, q) &&
             (!main || (q->whole == main->whole ? q->count >= main->count : main->whole)))
             main = q;
-    if (main)
-        e.quantities[main - all].is_result = true;
-    e.any_result = e.any_moved || main;
+    for (const quantity *q = all; main && q < all + j->quantity_count; q++)
+        e.quantities[q - all].is_result =
+            q == main || (q->count == 1 && !e.quantities[q - all].set_aside && is_last_word(j, q));
+    e.any_result = e.any_moved || (main && !j->unread_file);
     e.zeros_pass = zeros_pass(j, &e);
     return e;
 }

@@ -16,7 +16,8 @@ typedef enum {
 } noise_state;
 
 typedef struct {
-    bool set_aside; /* a timing, a process number or the like */
+    bool set_aside;     /* a timing, a process number or the like */
+    bool may_be_result; /* it was set aside for its label alone */
     bool varies;    /* in its first three digits between precise's runs, with no word of a clock */
     bool moved;     /* in any run of any build, so it is computed and not merely echoed */
     bool is_result; /* so that its last digit limits what can be shown */

@@ -5,6 +5,8 @@
 
 /* Two harmless roundings of one program lie about one noise apart, and ten is a digit lost. */
 enum { WITHIN_NOISE = 2, BEYOND_NOISE = 10 };
+/* NaN may mark land, but more of it than this is a run that blew up. */
+#define MOST_MASKED 0.9
 
 typedef struct {
     const quantity *quantity;
@@ -77,6 +79,9 @@ program_ruling program_rule_quantity(const judgement *j, const program_evidence 
     if (e->varies && !q.own->broke &&
         c->from_precise[index].largest > BEYOND_NOISE * q.between_runs->largest)
         return (program_ruling){INCONCLUSIVE, REASON_VARIES};
+    if (e->may_be_result && !q.own->broke &&
+        (has_tolerance ? q.own->share > 1 : q.own->largest > WITHIN_NOISE * q.noise->largest))
+        return (program_ruling){INCONCLUSIVE, REASON_MAY_BE_TIMING};
     /* A rate is infinite where a time came out as zero. */
     if (e->set_aside && (!q.own->broke || isinf(q.own->worst.value)))
         return safe;
@@ -88,10 +93,12 @@ program_ruling program_rule_quantity(const judgement *j, const program_evidence 
     if (q.has_reference)
         return has_tolerance ? against_reference(&q) : against_noise(&q);
     if (q.noise->became_finite ||
-        (q.quantity->count && q.quantity->not_finite == q.quantity->count))
+        (double)q.quantity->not_finite > MOST_MASKED * (double)q.quantity->count)
         return (program_ruling){PRECISE_ALSO_FAILS, REASON_PRECISE_NOT_FINITE};
     if ((q.noise->broke || q.noise_state == NOISE_BREAKS_RUN) &&
         (has_tolerance || q.own->largest > q.between_runs->largest))
         return (program_ruling){INCONCLUSIVE, REASON_FRAGILE};
-    return has_tolerance ? against_tolerance(&q) : against_noise(&q);
+    const program_ruling ruling = has_tolerance ? against_tolerance(&q) : against_noise(&q);
+    const bool only_zeros = ruling.reason == REASON_COARSE && q.quantity->largest == 0 && !e->moved;
+    return only_zeros ? (program_ruling){INCONCLUSIVE, REASON_NO_RESULT} : ruling;
 }

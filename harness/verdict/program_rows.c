@@ -76,6 +76,8 @@ static void describe_output(result_row *row, const judgement *j) {
     size_t varying = 0, coarse = 0;
     row->values_compared = row->values_not_finite = 0;
     row->values_moved = evidence.any_moved;
+    if (j->unread_file)
+        row->unread_file = text_of("%s", j->unread_file);
     for (size_t i = 0; i < j->quantity_count; i++) {
         const quantity *q = &j->quantities.all[i];
         const quantity_evidence *e = &evidence.quantities[i];

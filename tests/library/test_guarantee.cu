@@ -70,7 +70,7 @@ template <typename Real>
 double share_vouched(const pcr_shape &shape, int64_t tile_rows, int rounds) {
     constexpr int64_t kinds = int64_t(Trouble::count);
     int vouched = 0;
-    for (uint64_t seed = 0; seed < uint64_t(rounds * repeats); seed++) {
+    for (uint64_t seed = 0; seed < uint64_t(rounds) * uint64_t(repeats); seed++) {
         Systems<Real> systems = {shape.n, seed % 2 == 1, {}};
         Hostile<Real> hostile(seed * 100000 + uint64_t(shape.n), shape.n, systems.periodic,
                               tile_rows);
@@ -78,7 +78,7 @@ double share_vouched(const pcr_shape &shape, int64_t tile_rows, int rounds) {
             hostile.add_to(systems, Trouble(s % kinds));
         vouched += count_vouched(systems, shape, seed);
     }
-    return vouched / double(rounds * repeats * shape.systems * (kinds - 1) / kinds);
+    return vouched / (double(shape.systems * rounds * repeats) * (kinds - 1) / kinds);
 }
 
 void check(const pcr_shape &shape, int64_t tile_rows, int rounds, double float_floor,
@@ -107,7 +107,7 @@ void long_systems(void **) {
 void a_shared_matrix(void **) {
     in_both_precisions([](auto zero) {
         int vouched = 0;
-        for (uint64_t seed = 0; seed < uint64_t(60 * repeats); seed++) {
+        for (uint64_t seed = 0; seed < 60 * uint64_t(repeats); seed++) {
             const int64_t n = seed % 3 == 0 ? 150 : 12, kinds = int64_t(Trouble::count);
             Systems<decltype(zero)> systems = {n, seed % 2 == 1, {}};
             Hostile<decltype(zero)> hostile(seed, n, systems.periodic, n);

@@ -35,7 +35,10 @@ static void a_flag_is_held_to_the_tolerance(void **state) {
     assert_true(fast->time_ms > 0 && fast->other_compiler && !(fast->rounding_noise >= 0));
     assert_contains(file_text(scratch_path("out/report.md")), "16777218");
     expect(0, "pcrbench compare %s %s", scratch_path("out"), scratch_path("out"));
-    in_project(0, JUDGE COMPILE "--run ./host --tol 1e-6 --require program-fast");
+    in_project(0, JUDGE COMPILE "--run ./host --tol 1e-6 --require program-fast --out ../loose");
+    assert_contains(
+        expect(1, "pcrbench compare %s %s", scratch_path("loose"), scratch_path("out")).out,
+        "no longer safe");
 }
 
 static void each_file_has_its_own_scale(void **state) {
@@ -93,6 +96,22 @@ static void files_outside_the_folder_are_read_but_not_changed(void **state) {
          "mkdir ../kept && echo 1 > ../kept/state && " UNTOUCHED(
              JUDGE COMPILE "--run 'cat ../kept/state && ./host > ../kept/state'"),
          "kept/state is not part of the copy");
+    says(2, "mkdir ../last && " UNTOUCHED(JUDGE COMPILE "--run 'mv ../kept/../last ../kept/moved'"),
+         "last is not part of the copy");
+    says(2, "echo mine > results.csv && " JUDGE COMPILE "--run ./host --output results.csv --out .",
+         "would replace your results.csv");
+}
+
+static void a_program_that_cannot_be_watched_gets_no_links(void **state) {
+    (void)state;
+    says(1,
+         "head -c 2000000 /dev/zero > small.bin && " UNTOUCHED(
+             JUDGE "--build 'gcc -O2 -static {flags} host.c' --run ./a.out --tol 1e-8"),
+         "inconclusive");
+    says(1,
+         "head -c 2000000 /dev/zero > small.bin && echo 'LD_PRELOAD= ./host' > job && " UNTOUCHED(
+             JUDGE COMPILE "--run 'sh job' --output small.bin:f32 --tol 1e-8"),
+         "inconclusive");
 }
 
 static void a_stale_build_is_never_safe(void **state) {
@@ -107,6 +126,29 @@ static void a_stale_build_is_never_safe(void **state) {
          "host.o was not built again");
     says(1, JUDGE "--build 'gcc -Ofast {flags} host.c' --run ./a.out --tol 1",
          "already has -Ofast");
+    says(1,
+         JUDGE
+         "--flag-set precise=-O2 --build 'gcc -ffast-math {flags} host.c' --run ./a.out --tol 1",
+         "already has -ffast-math");
+    says(1, JUDGE "--flag-set o=-Ofast --build 'gcc {flags} host.c -O3' --run ./a.out --tol 1",
+         "a later flag undid them");
+    says(1,
+         "touch empty.c && " JUDGE
+         "--build 'gcc -c {flags} empty.c && gcc empty.o host.c' --run ./a.out --tol 1",
+         "such as host.c, was compiled without");
+    says(1,
+         "make -s && ar r libhost.a host.o && touch empty.c && " JUDGE
+         "--build 'gcc {flags} empty.c -L. -lhost' --run ./a.out --tol 1",
+         "libhost.a was not built again");
+    says(1,
+         "make -s && " JUDGE "--build 'gcc {flags} host.c' --run './a.out > log && ./host' --tol 1",
+         "host was not built again");
+}
+
+static void results_that_were_not_compared_are_named(void **state) {
+    (void)state;
+    says(1, JUDGE COMPILE "--run './host > u.dat; echo dt = 0.1000000' --tol 1e-3",
+         "also wrote u.dat");
 }
 
 static void bad_input_gets_its_cause(void **state) {
@@ -131,6 +173,8 @@ int main(void) {
         cmocka_unit_test(a_built_tree_is_built_again_and_left_alone),
         cmocka_unit_test(a_configured_cmake_folder_is_built_in_the_copy),
         cmocka_unit_test(files_outside_the_folder_are_read_but_not_changed),
+        cmocka_unit_test(a_program_that_cannot_be_watched_gets_no_links),
+        cmocka_unit_test(results_that_were_not_compared_are_named),
         cmocka_unit_test(a_stale_build_is_never_safe),
         cmocka_unit_test(bad_input_gets_its_cause)};
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -66,12 +66,13 @@ static void like_numbers_share_a_quantity(void **state) {
     assert_quantities("n = 1000000\nstep 1 mass 0.5\nstep 2 mass 0.6\n", "abcbc");
     assert_quantities("pressure\n1 2\n3 4\nspeed\n5 6\n", "ababcd");
     assert_quantities("row 7: 1 2 3 4 5 6 7 8 9\n", "abbbbbbbbb");
+    assert_quantities("a,b,c,d,e,f,g,h,net price\n1,2,3,4,5,6,7,8,9\n", "abcdefghi");
 }
 
 static void clocks_are_known_by_their_words(void **state) {
     (void)state;
     read_text("took 12 ms, energy 3.5; 80 GB/s at 2.5 m/s\nstep time\n1 2\n");
-    const clock_words wanted[] = {CLOCK_BESIDE,  CLOCK_NOWHERE, CLOCK_BESIDE,
+    const clock_words wanted[] = {CLOCK_CERTAIN, CLOCK_NOWHERE, CLOCK_CERTAIN,
                                   CLOCK_NOWHERE, CLOCK_NEARBY,  CLOCK_NEARBY};
     assert_int_equal(table.count, 6);
     for (size_t i = 0; i < table.count; i++)
@@ -92,6 +93,13 @@ static void binary_files_are_read(void **state) {
     const uint32_t records[] = {4, 2, 4, 16, 0, 0x3ff80000, 0, 0xc0000000, 16};
     assert_true(read_bytes(records, sizeof records, OUTPUT_F64));
     assert_values(1.5, -2);
+
+    const uint32_t big_endian[] = {0x08000000, 0x0000f83f, 0, 0x08000000};
+    assert_true(read_bytes(big_endian, sizeof big_endian, OUTPUT_F64));
+    assert_values(1.5);
+    const uint32_t mixed[] = {8, 0, 0x3ff80000, 8, 20, 2, 0, 0x3ff80000, 0, 0xc0000000, 20};
+    assert_false(read_bytes(mixed, sizeof mixed, OUTPUT_F64));
+    assert_contains(why.message, "a record of 20 bytes");
 
     struct {
         char header[80];

@@ -100,18 +100,35 @@ static void broken_output_is_never_safe(void **state) {
           {"inf", "1", "inf", IS(PRECISE_ALSO_FAILS, PRECISE_NOT_FINITE)},
           {"nan", "nan", "nan", IS(PRECISE_ALSO_FAILS, PRECISE_NOT_FINITE)},
           {"nan\n1.000000", "nan\n1.000001", "nan\n1.000000", IS(SAFE, NONE)},
+          {"1.000000 nan nan nan nan nan nan nan nan nan nan", "1.000001 nan nan nan nan nan nan nan nan nan nan",
+           "1.000000 nan nan nan nan nan nan nan nan nan nan", IS(PRECISE_ALSO_FAILS, PRECISE_NOT_FINITE)},
+          {"1.000000 1014.250001026.00000", "1.000001 1014.250001026.00000", "1.000000 1914.250001926.00000", IS(INCONCLUSIVE, GARBLED)},
+          {"1.000000 ******", "1.000001 ******", "1.000000 ******", IS(INCONCLUSIVE, GARBLED)},
+          {"*** x 1.000000 ***", "*** x 1.000001 ***", "*** x 1.000000 ***", IS(SAFE, NONE)},
+          {"1.000000\npassed in 2 s", "1.000001\npassed in 2 s", "1.000000\nfailed in 2 s", IS(INCONCLUSIVE, WORDS)},
+          {"1.000000\n09:15:00 passed", "1.000001\n09:15:01 passed", "1.000000\n09:15:02 failed", IS(INCONCLUSIVE, WORDS)},
           {"1.000000\npassed", "1.000001\npassed", "1.000000\nfailed", IS(INCONCLUSIVE, WORDS)});
 }
 
 static void thin_evidence_is_never_safe(void **state) {
     CHECK({"done", "done", "done", IS(INCONCLUSIVE, NO_RESULT)},
           {"n 512 dt 0.500000\npassed", "n 512 dt 0.500000\npassed", "n 512 dt 0.500000\npassed", IS(INCONCLUSIVE, NO_RESULT)},
+          {"dt 0.500000\ndone", NULL, "dt 0.500000\ndone", IS(INCONCLUSIVE, NO_RESULT), .tol = 1e-3},
+          {"x 0.000000e0", "x 0.000000e0", "x 0.000000e0", IS(INCONCLUSIVE, NO_RESULT), .tol = 1e-3},
+          {"0.1428571\n0.2857142\nprice 10.45", NULL, "0.1428571\n0.2857142\nprice 10.45", IS(INCONCLUSIVE, COARSE), .tol = 1e-4},
           {"sum 16777218", "sum 16777218", "sum 16777218", IS(SAFE, NONE)},
           {"price 10.45", "price 10.45", "price 10.45", IS(INCONCLUSIVE, COARSE)},
           {"price 10.45", "price 10.45", "price 10.46", IS(INCONCLUSIVE, COARSE), .tol = 1e-4},
           {"price 10.45", "price 10.45", "price 10.46", IS(SAFE, NONE), .tol = 1e-2},
           {"price 10.45", "price 10.45", "price 11.45", IS(UNSAFE, TOLERANCE), .tol = 1e-4},
           {"dt 0.01 x 1.000000", "dt 0.01 x 1.000001", "dt 0.01 x 1.000000", IS(SAFE, NONE), .tol = 1e-4});
+}
+
+static void a_fill_value_hides_nothing(void **state) {
+    CHECK({"1e20\n1e20\n17.30000", "1e20\n1e20\n17.30001", "1e20\n1e20\n16.88000", IS(UNSAFE, TOLERANCE), .tol = 1e-4},
+          {"-999\n-999\n17.30000", "-999\n-999\n17.30001", "-999\n-999\n17.31000", IS(UNSAFE, TOLERANCE), .tol = 1e-4},
+          {"3.2e25\n17.30000", "3.2e25\n17.30001", "3.2e25\n16.88000", IS(UNSAFE, TOLERANCE), .tol = 1e-4},
+          {"1000.000\n17.30000", "1000.001\n17.30001", "1000.000\n17.31000", IS(SAFE, NONE), .tol = 1e-4});
 }
 
 static void timings_are_left_out_and_atomics_are_not(void **state) {
@@ -121,6 +138,10 @@ static void timings_are_left_out_and_atomics_are_not(void **state) {
           {"x 1.000000 z 5.312", "x 1.000001 z 9.001", "x 1.000000 z 5.400", IS(SAFE, NONE), .tol = 1e-4, .again = "x 1.000000 z 5.377"},
           {"x 1.000000 z 5.312", "x 1.000001 z 5.300", "x 1.000000 z 2.100", IS(INCONCLUSIVE, VARIES), .again = "x 1.000000 z 5.377"},
           {"took 0.12 s\n1.000000", "took 0.90 s\n1.000001", "took 0.06 s\n1.000000", IS(SAFE, NONE)},
+          {"took 1.2 s\n1.000000", "took 9.0 s\n1.000001", "took 600 ms\n1.000000", IS(SAFE, NONE)},
+          {"on 20261225 193301.123\n1.000000", "on 20261225 193302.000\n1.000001", "on 20261225 193309.001\n1.000000", IS(SAFE, NONE)},
+          {"flow 4.20 kg/s\n1.000000", "flow 4.20 kg/s\n1.000001", "flow 4.57 kg/s\n1.000000", IS(INCONCLUSIVE, MAY_BE_TIMING), .tol = 1e-4},
+          {"wall shear 1.23\n1.000000", "wall shear 1.23\n1.000001", "wall shear 1.34\n1.000000", IS(INCONCLUSIVE, MAY_BE_TIMING)},
           {"took 5.312 ms", "took 9.001 ms", "took 2.100 ms", IS(INCONCLUSIVE, NO_RESULT), .again = "took 5.377 ms"},
           {"travel time 5.312345", "travel time 5.312346", "travel time 2.100000", IS(UNSAFE, DIGITS)},
           {"sum 1.000000", "sum 1.000001", "sum 1.000015", IS(SAFE, NONE), .again = "sum 1.000010"},
@@ -135,6 +156,7 @@ int main(void) {
                                        cmocka_unit_test(a_reference_is_the_truth),
                                        cmocka_unit_test(broken_output_is_never_safe),
                                        cmocka_unit_test(thin_evidence_is_never_safe),
+                                       cmocka_unit_test(a_fill_value_hides_nothing),
                                        cmocka_unit_test(timings_are_left_out_and_atomics_are_not)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
