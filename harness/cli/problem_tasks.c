@@ -83,7 +83,7 @@ static bool read_step_matrix(task_list *list, const problem_options *o,
                              .rhs_is_zero = true,
                              .interleaved = o->input.interleaved,
                              .raw = o->input.raw,
-                             .n = o->input.raw ? o->input.n : 0};
+                             .n = o->input.raw || !o->family ? o->input.n : 0};
     if (!input_read(&list->step_systems, &request, why))
         return false;
     say_notices(list->step_systems.notices);

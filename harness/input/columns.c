@@ -50,10 +50,12 @@ static bool match_set(columns *found, const char **twice, const record *r, const
     return true;
 }
 
-/* Beside other names, x alone may be a coordinate or a word of a title. */
+/* Beside unknown names, x may be a coordinate or a word of a title. */
 static bool match_solution(columns *found, const char **twice, const record *r) {
+    const bool with_matrix = match_set(found, twice, r, name_sets[0]);
     return match_set(found, twice, r, (const char *[ARRAY_COUNT]){[ARRAY_D] = "x"}) &&
-           (found->system != NO_COLUMN || found->row != NO_COLUMN ||
+           (with_matrix || (r->filled == 1 && found->quoted && found->delimiter == ' ') ||
+            found->system != NO_COLUMN || found->row != NO_COLUMN ||
             (r->filled == 2 && !*r->fields[0] && found->delimiter != '\t'));
 }
 
@@ -61,6 +63,7 @@ bool columns_match(columns *c, const char **twice, const record *names) {
     columns found = {.delimiter = c->delimiter,
                      .count = names->filled,
                      .of_solution = c->of_solution,
+                     .quoted = c->quoted,
                      .named = true};
     const char *repeated = NULL;
     bool matches = c->of_solution && match_solution(&found, &repeated, names);
@@ -86,11 +89,11 @@ bool columns_from_header(columns *c, const char **twice, record *r, const char *
         if (*delimiter == '\t' && strstr(line, "\t\t") && line[strlen(line) - 1] != '\t')
             continue; /* tabs that only align */
         record_split(r, line, *delimiter);
-        columns found = {.delimiter = *delimiter, .of_solution = c->of_solution};
+        columns found = {
+            .delimiter = *delimiter, .of_solution = c->of_solution, .quoted = *line == '"'};
         if (columns_match(&found, twice, r)) {
             *c = found;
             c->indented = *delimiter == ' ' && *line == ' ';
-            c->quoted = *line == '"';
             return true;
         }
     }

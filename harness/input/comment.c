@@ -49,8 +49,9 @@ static int count_mentions(const char *text, bool *in_order) {
 comment_kind comment_classify(const char *text) {
     bool in_order;
     int mentions = count_mentions(text, &in_order);
+    /* Finite volumes write the neighbours' coefficients with the other sign. */
     if (mentions == ARRAY_COUNT)
-        return in_order ? COMMENT_PROSE : COMMENT_NAMES;
+        return in_order && !strcasestr(text, "west") ? COMMENT_PROSE : COMMENT_NAMES;
 
     if (strrchr(text, ':'))
         text = strrchr(text, ':') + 1;

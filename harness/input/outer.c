@@ -11,8 +11,9 @@ enum { WATCHED_A, WATCHED_C, FIRST_UNUSED };
  * d is a diagonal. */
 static bool is_diagonal_name(const char *name) {
     static const char *const names[] = {
-        "ds",  "dw",  "e",   "f",      "rhs",    "aa",   "cc",     "a2",     "c2",        "dl2",
-        "du2", "dll", "duu", "lower2", "upper2", "sub2", "super2", "subsub", "supersuper"};
+        "ds",   "dw",     "e",      "f",          "r",   "rhs", "aa",     "cc",
+        "a2",   "c2",     "dl2",    "du2",        "dll", "duu", "lower2", "upper2",
+        "sub2", "super2", "subsub", "supersuper", "aww", "aee", "l2",     "u2"};
     for (size_t i = 0; i < sizeof names / sizeof *names; i++)
         if (columns_is_named(name, names[i]))
             return true;
@@ -52,13 +53,21 @@ static bool has_corner_of_two(const outer_columns *o, const watched_column *w) {
                                           (after > 0 && w->trailing_zeros == 2 * after));
 }
 
+static bool flanks(const watched_column *w, size_t a, size_t c) {
+    return c == a + 2 && (w->column + 1 == a || w->column == c + 1);
+}
+
 /* One sign alone may be chance: e may be an energy, and a source may start with two zeros. */
 bool outer_finish(const outer_columns *o, input_systems *systems, source *s) {
     phrase unused = {0}, suspects = {0};
-    int signs = 0;
+    const size_t a = o->watched[WATCHED_A].column, c = o->watched[WATCHED_C].column;
+    int signs = 0, flanking = 0;
+    for (size_t i = FIRST_UNUSED; i < o->count; i++)
+        flanking += flanks(&o->watched[i], a, c);
     for (size_t i = FIRST_UNUSED; i < o->count; i++) {
         const watched_column *w = &o->watched[i];
-        int own = w->named_as_diagonal + has_corner_of_two(o, w);
+        int own =
+            w->named_as_diagonal + has_corner_of_two(o, w) + (flanking == 2 && flanks(w, a, c));
         signs += own;
         phrase_add(&unused, ", ", "'%s'", w->name);
         if (own)

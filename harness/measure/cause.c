@@ -89,6 +89,9 @@ static cause_code of_the_arithmetic(const inquiry *q, reference_error plain) {
         const reference_error pivoted = experiment_with_pivoting(e);
         if (cures(q, pivoted, plain) && plain.forward > 4 * fmax(pivoted.forward, 2 * q->roundoff))
             return CAUSE_PIVOT;
+        /* That solver does not pivot on a ring's last row, but pivoting would keep within this. */
+        if (e->truth->problem->periodic && plain.forward > CURE * condition * q->roundoff)
+            return CAUSE_PIVOT;
     } else if (q->row->role == ROLE_USER &&
                plain.forward > INEXPLICABLE * condition * q->roundoff) {
         return CAUSE_KERNEL;

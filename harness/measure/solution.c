@@ -9,23 +9,38 @@
 /* With more error than this, not even the first digit is right. */
 #define NO_RIGHT_DIGIT 0.1
 
+/* The screen does not pivot on a ring's last row, so MPFR has the last word until it has confirmed
+ * this many failures. */
+enum { CONFIRMATIONS = 16 };
+
+static double error_of(const reference_solution *exact, const void *x, const truth *t,
+                       int64_t system) {
+    const reference_error error =
+        reference_measure(exact, x, precision_size(t->problem->precision), truth_norm(t, system));
+    /* Zeros miss all of a solution that is too small for a double, but no answer comes closer. */
+    return !isfinite(error.absolute) ? NAN : error.absolute == 0 ? 0 : error.forward;
+}
+
 /* A nearly singular system may leave a small residual and still no digit right, and later steps may
  * overflow. A measurement shows both in its errors; here they must fail the system. */
 static void judge_end_state(solution *s, const truth *t, int64_t steps) {
     const problem *p = t->problem;
+    _Atomic int confirmed = 0;
 #pragma omp parallel for
     for (int64_t system = 0; system < p->batch; system++) {
         system_report *report = &s->inspection.systems[system];
         const void *x = inspection_solution(&s->inspection, p, system);
         const reference_solution exact =
             steps > 1 ? truth_screened(t, system, AS_GIVEN) : truth_end_state(t, system, AS_GIVEN);
-        const reference_error error =
-            reference_measure(&exact, x, precision_size(p->precision), truth_norm(t, system));
-        /* Zeros miss all of a solution that is too small for a double, but no answer comes closer.
-         */
-        s->errors[system] = !isfinite(error.absolute) ? NAN
-                            : error.absolute == 0     ? 0
-                                                      : error.forward;
+        s->errors[system] = error_of(&exact, x, t, system);
+        if (steps > 1 && p->periodic && !(s->errors[system] <= NO_RIGHT_DIGIT) &&
+            confirmed < CONFIRMATIONS) {
+            reference_solution marched = {0};
+            truth_solve_alone(&marched, p, system, steps);
+            s->errors[system] = error_of(&marched, x, t, system);
+            confirmed += !(s->errors[system] <= NO_RIGHT_DIGIT);
+            reference_solution_clear(&marched);
+        }
         if (report->finding == FINDING_SOLVED && !inspection_is_finite(x, p))
             report->finding = FINDING_NOT_FINITE;
         if (report->finding == FINDING_SOLVED && s->errors[system] > NO_RIGHT_DIGIT)

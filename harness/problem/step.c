@@ -5,6 +5,7 @@
 #include <inttypes.h>
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
 static const problem *terms_of(const problem *p) {
     return p->step_rule == STEP_MATRIX ? p->step : p;
@@ -56,6 +57,36 @@ bool step_coefficients(problem *coefficients, const problem *p, bool increments,
     return true;
 }
 
+static int by_label(const void *left, const void *right, void *labels) {
+    return strcmp(((char **)labels)[*(const int64_t *)left],
+                  ((char **)labels)[*(const int64_t *)right]);
+}
+
+static int64_t *sorted_by_label(const problem *p) {
+    int64_t *systems = allocated(malloc((size_t)p->batch * sizeof *systems));
+    for (int64_t system = 0; system < p->batch; system++)
+        systems[system] = system;
+    qsort_r(systems, (size_t)p->batch, sizeof *systems, by_label, p->labels);
+    return systems;
+}
+
+static bool take_by_label(problem *p, const problem *matrices, const char *path, failure *why) {
+    int64_t *own = sorted_by_label(p), *theirs = sorted_by_label(matrices);
+    int64_t *partners = allocated(calloc((size_t)p->batch, sizeof *partners));
+    bool ok = true;
+    for (int64_t k = 0; ok && k < p->batch; k++) {
+        partners[own[k]] = theirs[k];
+        ok = strcmp(p->labels[own[k]], matrices->labels[theirs[k]]) == 0 ||
+             fail(why, EXIT_BAD_INPUT,
+                  "%s: --step-matrix labels its systems otherwise than the problem: '%.40s' and "
+                  "'%.40s'",
+                  path, matrices->labels[theirs[k]], p->labels[own[k]]);
+    }
+    ok = ok && problem_select(p->step, matrices, partners, p->batch, p->batch, why);
+    free(own), free(theirs), free(partners);
+    return ok;
+}
+
 bool step_take_matrix(problem *p, const problem *matrices, size_t count, const char *path,
                       failure *why) {
     const problem *match = NULL;
@@ -68,6 +99,8 @@ bool step_take_matrix(problem *p, const problem *matrices, size_t count, const c
                     path, match ? match->batch : 0, p->n, p->batch);
     p->step_rule = STEP_MATRIX;
     p->step = allocated(calloc(1, sizeof *p->step));
+    if (p->labels && match->labels && match->batch > 1)
+        return take_by_label(p, match, path, why);
     return problem_select(p->step, match, NULL, match->batch, p->batch, why);
 }
 

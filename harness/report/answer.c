@@ -25,7 +25,7 @@ static phrase error_of(const advice *a, const standing *s) {
     if (row->systems_failed > 0 || (!isfinite(e->error) && !row_is_ok(row)))
         return phrase_of("no usable answer (%s)", text_or(row->status, "?"));
     phrase words = e->error >= FLT_MAX || isinf(e->error)
-                       ? phrase_of("an error where the true value is zero")
+                       ? phrase_of("an error far above the true value")
                        : phrase_of("%s %s", measures[e->measure], phrase_error(e->error).text);
     if (row->role == ROLE_PROGRAM && !row->against_reference && e->error < FLT_MAX)
         words = phrase_of("a change of %s", phrase_error(e->error).text);
@@ -75,6 +75,7 @@ static phrase sentence(const advice *a) {
         return phrase_of("No: even without fast math, %s", program_reason_phrase(s->row).text);
     switch (a->answer) {
     case ANSWER_NONE:
+    case ANSWER_NOT_RUN:
         break;
     case ANSWER_ONE_BUILD:
         return phrase_of("%s: %s gives %s", s->verdict == SAFE ? "Yes" : "No", flags.text,
@@ -82,7 +83,7 @@ static phrase sentence(const advice *a) {
     case ANSWER_YES:
         return yes(a, flags.text, error.text);
     case ANSWER_UNTIMED:
-        return phrase_of("Yes%s: %s gives %s; its gain was not timed",
+        return phrase_of("Yes%s (not timed): %s gives %s",
                          s->row->modelled ? ", in the CPU model" : "", flags.text, error.text);
     case ANSWER_NO_GAIN:
         return no_gain(s, flags.text);
@@ -116,10 +117,15 @@ static phrase sentence(const advice *a) {
 phrase answer_sentence(const advice *a) {
     if (a->answer == ANSWER_NONE)
         return phrase_of("Inconclusive: nothing was judged.");
+    if (a->answer == ANSWER_NOT_RUN)
+        return phrase_of(
+            "Inconclusive: %s, which you require, did not run on %s.", a->results->required,
+            a->problems.count + a->problems_left_out > 1 ? "every problem" : "this problem");
     phrase words = sentence(a);
     const result_row *row = a->about->row;
     const bool total_misses =
-        row->total_error > a->results->tolerance && row->total_error > 1.01 * row->forward_error;
+        row->total_error > tolerance_total_limit(tolerances_of(a->results), row) &&
+        row->total_error > 1.01 * row->forward_error;
     if (a->about->verdict == SAFE && total_misses)
         phrase_add(&words, ", ", "but rounding the inputs to float brings the total to %s",
                    phrase_error(row->total_error).text);

@@ -112,7 +112,7 @@ static void put_increment_form(caveats *c, phrase words) {
 
 static void put_input_rounding(caveats *c) {
     const result_row *row = c->about->row;
-    const double tolerance = c->advice->results->tolerance;
+    const double tolerance = tolerance_total_limit(tolerances_of(c->advice->results), row);
     const bool matters =
         c->data->input_rounding_error > tolerance ||
         (c->about->verdict == SAFE ? row->total_error > tolerance : c->advice->increment != NULL);
@@ -212,7 +212,9 @@ static void put_other_solvers(caveats *c, size_t listed) {
             phrase_add(&words, ", ", "%s %s", phrase_count(counts[v]).text, verdict_code_names[v]);
     if (*words.text)
         words = phrase_of("Other variants: %s.", words.text);
-    const bool spoilt = a->fastest && a->fastest->row->total_error > a->results->tolerance;
+    const bool spoilt =
+        a->fastest && a->fastest->row->total_error >
+                          tolerance_total_limit(tolerances_of(a->results), a->fastest->row);
     if (a->fastest && !spoilt && !row_same_kernel(a->fastest->row, a->subject->row))
         phrase_add(&words, " ", "Fastest safe solver: %s, %s ms (%s).",
                    text_or(a->fastest->row->variant, "?"),

@@ -118,6 +118,10 @@ phrase diagnosis_of_doubt(const result_row *row) {
     case DOUBT_ZERO_MODE:
         return phrase_of("the worst system's rows sum to zero, so its solution is fixed only up to "
                          "a constant; judge it with --up-to-constant");
+    case DOUBT_ROUNDED_AWAY:
+        return phrase_of("rounding the inputs to float takes the solution from %s; scale the rows, "
+                         "or stay in double",
+                         phrase_counted(row->systems_rounded_away, "system").text);
     case DOUBT_LUCK:
         return phrase_of("it passes by luck, where the precise build fails");
     default:

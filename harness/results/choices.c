@@ -10,7 +10,7 @@ const char *const row_status_names[] = {
 const char *const verdict_code_names[] = {
     NULL, "safe", "inconclusive", "precise-also-fails", "unsafe", NULL};
 const char *const doubt_code_names[] = {
-    NULL, "status", "nothing-solvable", "no-error", "sample", "zeros-pass", "zero-mode", "luck", NULL};
+    NULL, "status", "nothing-solvable", "no-error", "sample", "zeros-pass", "zero-mode", "luck", "rounded-away", NULL};
 const char *const cause_code_names[] = {
     NULL, "rounding", "conditioning", "pivot", "overflow", "underflow", "divisor-range", "flush", "kernel", NULL};
 const char *const timing_regime_names[] = {

@@ -40,7 +40,8 @@ typedef enum {
     DOUBT_SAMPLE,
     DOUBT_ZEROS_PASS,
     DOUBT_ZERO_MODE,
-    DOUBT_LUCK
+    DOUBT_LUCK,
+    DOUBT_ROUNDED_AWAY
 } doubt_code;
 
 typedef enum {

@@ -135,6 +135,21 @@ static answer_kind decide(advice *a) {
     return ANSWER_NO_GAIN;
 }
 
+static void agree_with_gate(advice *a) {
+    const char *required = a->results->required;
+    if (!required)
+        return;
+    if (a->about->verdict == SAFE &&
+        (a->problems_left_out || !row_ran(group_find(a->about->problem, required)))) {
+        a->answer = ANSWER_NOT_RUN;
+        a->chosen = NULL;
+    } else if (a->about->verdict != SAFE && a->subject->verdict == SAFE &&
+               text_is(a->subject->row->variant, required)) {
+        a->answer = ANSWER_ONE_BUILD;
+        a->about = a->subject;
+    }
+}
+
 static void pick_increment(advice *a) {
     const double much_less = a->subject->row->total_error / 3;
     for (const standing *s = a->standings; s < a->standings + a->count; s++)
@@ -152,6 +167,7 @@ static advice *complete(advice *a) {
     pick_out(a);
     pick_increment(a);
     a->answer = decide(a);
+    agree_with_gate(a);
     return a;
 }
 

@@ -17,7 +17,9 @@ typedef struct {
 
 typedef enum {
     ANSWER_NONE,      /* no verdict was asked for, or nothing ran */
-    ANSWER_ONE_BUILD, /* there are no flag sets to set side by side */
+    ANSWER_NOT_RUN,   /* the required variant is missing from a problem */
+    ANSWER_ONE_BUILD, /* there are no flag sets to set side by side, or precise is the required one
+                       */
     ANSWER_YES,
     ANSWER_UNTIMED, /* safe, and the gain is unknown */
     ANSWER_NO_GAIN,

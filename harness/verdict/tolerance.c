@@ -41,3 +41,9 @@ bool tolerance_passes_zeros(tolerances t, double largest) {
         return largest == 0;
     return tolerance_assess(t, 1, largest, fmax(1 - fmax(t.absolute, 0) / largest, 0)).margin >= 1;
 }
+
+double tolerance_total_limit(tolerances t, const result_row *row) {
+    if (t.relative >= 0)
+        return fmin(t.relative, t.absolute >= 0 ? NAN : t.entry);
+    return fmax(t.entry, 0) + (t.absolute >= 0 ? t.absolute / row->largest_solution : 0);
+}

@@ -27,5 +27,7 @@ assessment tolerance_assess(tolerances t, double relative, double absolute, doub
 assessment tolerance_assess_row(tolerances t, const result_row *row);
 /* Whether an answer of zeros would pass, if this is the true solution's largest entry. */
 bool tolerance_passes_zeros(tolerances t, double largest);
+/* The total error, which is a relative one, above which the row misses the tolerances. */
+double tolerance_total_limit(tolerances t, const result_row *row);
 
 #endif

@@ -4,6 +4,7 @@
 #include "harness/verdict/tolerance.h"
 
 #include <math.h>
+#include <string.h>
 
 /* A build that passes where its precise one fails has mended something only if it is this many
  * times more accurate. Otherwise its roundings merely fell well. */
@@ -32,6 +33,19 @@ static bool misses(tolerances t, const result_row *row) {
     return row && !obstacle_of(t, row) && margin_of(t, row) < 1;
 }
 
+/* No compiler flag mends a matrix, but a macro may choose another method. */
+static bool passes_by_luck(tolerances t, const result_row *row, const result_row *baseline) {
+    if (!misses(t, baseline))
+        return false;
+    const char *flags = text_or(row->flags, ""), *shared = text_or(baseline->flags, "");
+    const bool has_macro = !row->source_edit &&
+                           strstr(flags + (text_starts(flags, shared) ? strlen(shared) : 0), "-D");
+    if (!has_macro && (baseline->cause == CAUSE_ROUNDING || baseline->cause == CAUSE_CONDITIONING ||
+                       baseline->cause == CAUSE_PIVOT))
+        return true;
+    return baseline->systems_failed <= 0 && margin_of(t, row) < DECISIVE * margin_of(t, baseline);
+}
+
 static doubt_code doubt_of(tolerances t, const row_group *g, const result_row *row) {
     const result_row *baseline = group_baseline(g, row);
     if (obstacle_of(t, row) || misses(t, row))
@@ -43,10 +57,9 @@ static doubt_code doubt_of(tolerances t, const row_group *g, const result_row *r
         return DOUBT_ZEROS_PASS;
     if (row->systems_unchecked > 0)
         return DOUBT_SAMPLE;
-    if (misses(t, baseline) && baseline->systems_failed <= 0 &&
-        margin_of(t, row) < DECISIVE * margin_of(t, baseline))
-        return DOUBT_LUCK;
-    return DOUBT_NONE;
+    if (row->systems_rounded_away > 0)
+        return DOUBT_ROUNDED_AWAY;
+    return passes_by_luck(t, row, baseline) ? DOUBT_LUCK : DOUBT_NONE;
 }
 
 /* Entries that only a flag flushes are its fault, whatever else precise misses. A solver that

@@ -1,4 +1,5 @@
 /* The cases of tests/cases/verdict, and others on which a verdict could be false. */
+#include "harness/base/phrase.h"
 #include "tests/cli/outcome.h"
 
 #include <math.h>
@@ -70,6 +71,56 @@ static void a_small_entry_cannot_hide_under_the_norm(void **state) {
     const results *r = advised(1, TRACER "--entry-tol 1e-3 --atol 1e-17");
     assert_string_equal(r->rows[0].verdict, "safe");
     assert_string_equal(r->rows[1].verdict, "unsafe");
+}
+
+static const results *advised_on(int status, const char *rows, const char *options) {
+    return advised(status, phrase_of("--input %s %s", scratch_text("own.csv", rows), options).text);
+}
+
+static void a_system_that_float_cannot_hold_is_not_passed_over(void **state) {
+    (void)state;
+    const results *r = advised_on(1,
+                                  "system,a,b,c,d\n0,0,3,1,1\n0,1,3,0,1\n"
+                                  "1,0,100000001,-1e8,1\n1,-1e8,100000001,0,1\n",
+                                  "--tol 1e-5");
+    assert_int_equal(r->rows->doubt, DOUBT_ROUNDED_AWAY);
+    advised_on(0, "system,a,b,c,d\n0,0,3,1,1\n0,1,3,0,1\n1,0,1,0,1e-50\n1,0,1,0,1e-50\n",
+               "--entry-tol 1e-5");
+    assert_contains(said, "brings the total to 1.0e+00");
+}
+
+static void land_does_not_hide_a_state_that_has_decayed(void **state) {
+    (void)state;
+    const results *r =
+        advised_on(1, "a,b,c,d\n0,1,0,1\n0,5,-1,1\n-1,5,0,1\n", "--steps 40 --atol 1e-6");
+    assert_int_equal(r->rows->doubt, DOUBT_ZEROS_PASS);
+}
+
+static void a_step_matrix_is_matched_by_its_labels(void **state) {
+    (void)state;
+#define LABELLED "pcrbench solve --variant mpfr --steps 2 --input %s --step-matrix %s"
+    const char *file = scratch_text("two.csv", "system,a,b,c,d\neast,0,1,0,1\nbay,0,1,0,1\n");
+    const char *step = scratch_text("step.csv", "system,a,b,c,d\nbay,0,3,0,0\neast,0,5,0,0\n");
+    assert_true(last_value(expect(0, LABELLED, file, step).out) == 3);
+    step = scratch_text("step.csv", "system,a,b,c,d\nbay,0,3,0,0\nwest,0,5,0,0\n");
+    assert_contains(expect(2, LABELLED, file, step).err, "'west' and 'east'");
+}
+
+static void a_ring_without_a_diagonal_needs_pivoting(void **state) {
+    (void)state;
+    const results *r = advised_on(1, "a,b,c,d\n1,0,2,1\n1,0,2,2\n1,0,2,3\n1,0,2,5\n",
+                                  "--periodic --tol 1e-5 --variants hybrid-precise");
+    assert_int_equal(row_in(r, "hybrid-precise", 0)->cause, CAUSE_PIVOT);
+    expect(0, "pcrbench solve --device cpu --periodic --steps 3 --variant pivoting --input %s",
+           scratch_path("own.csv"));
+}
+
+static void the_last_sentence_agrees_with_the_gate(void **state) {
+    (void)state;
+    advised(1, "--family dominant --n 64,2000 --batch 3 --tol 1e-5 --require pcr-fastmath");
+    assert_contains(said, "Inconclusive: pcr-fastmath, which you require, did not run");
+    advised(0, "--family near-overflow --n 64 --batch 3 --tol 1e-5 --require pcr-precise");
+    assert_contains(said, "Yes: pcr-precise gives");
 }
 
 static void a_zero_mode_is_judged_up_to_a_constant(void **state) {
@@ -196,6 +247,11 @@ int main(void) {
         cmocka_unit_test(the_users_own_step_is_taken),
         cmocka_unit_test(each_rule_gives_its_second_step),
         cmocka_unit_test(a_small_entry_cannot_hide_under_the_norm),
+        cmocka_unit_test(a_system_that_float_cannot_hold_is_not_passed_over),
+        cmocka_unit_test(land_does_not_hide_a_state_that_has_decayed),
+        cmocka_unit_test(a_step_matrix_is_matched_by_its_labels),
+        cmocka_unit_test(a_ring_without_a_diagonal_needs_pivoting),
+        cmocka_unit_test(the_last_sentence_agrees_with_the_gate),
         cmocka_unit_test(a_zero_mode_is_judged_up_to_a_constant),
         cmocka_unit_test(each_cause_is_found_on_the_worst_system),
         cmocka_unit_test(the_whole_batch_decides_whatever_the_sample),

@@ -52,6 +52,10 @@ static void outer_diagonals_are_refused(void **state) {
     assert_refused(file_request(FOREIGN "pentadiagonal.csv"),
                    "'ds', 'dw', the matrix looks pentadiagonal");
     assert_refused(file_request(FOREIGN "pentadiagonal.npz"), "pentadiagonal, and");
+    assert_refused(text_request("a,b,c,d,e,r\n1,-4,7,-4,1,2\n"), "pentadiagonal");
+    assert_refused(text_request("ll,a,b,c,uu,d\n1,-4,7,-4,1,2\n"), "pentadiagonal");
+    assert_refused(text_request("# west centre east source\n0 3 1 1\n1 3 0 1\n"),
+                   "no known header");
     assert_refused(text_request("a,b,c,d,e,f\n1,-4,7,-4,1,2\n"), "pentadiagonal");
     assert_refused(text_request("ww,a,b,c,ee,d\n0,0,7,-4,1,2\n0,-4,7,-4,0,2\n1,-4,7,0,0,3\n"),
                    "pentadiagonal");

@@ -92,6 +92,10 @@ static void printed_floats_come_back_and_doubles_keep_their_digits(void **state)
                     (double[]){0.1, 0.333333333});
     p.precision = PRECISION_F64;
     assert_solution(&p, plain, scratch_text("x", "0.1\n0.33333334\n"), (double[]){0.1, 0.33333334});
+    assert_solution(&p, plain, scratch_text("x", "\"x\"\n\"1\" 0.5\n\"2\" 7\n"),
+                    (double[]){0.5, 7});
+    assert_solution(&p, plain, scratch_text("x", "a,b,c,d,x\n0,2,0,1,0.5\n0,1,0,7,7\n"),
+                    (double[]){0.5, 7});
 }
 
 static void systems_of_several_sizes_are_found_by_label_or_place(void **state) {

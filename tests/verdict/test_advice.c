@@ -85,7 +85,7 @@ static void noise_does_not_change_the_advice(void **state) {
     assert_contains(last_line(), "1.50x (0.99-1.53) is within the timing noise");
     start(NAN, 0)->modelled = true;
     made_up_row(&r, "pcr-fastmath", NAN, 0)->modelled = true;
-    assert_contains(last_line(), "Yes, in the CPU model: -use_fast_math gives error 0");
+    assert_contains(last_line(), "Yes, in the CPU model (not timed): -use_fast_math gives error 0");
     assert_contains(advice(), "This verdict is modelled");
 }
 
@@ -143,6 +143,8 @@ static void a_new_flag_set_is_judged_like_the_others(void **state) {
     r.rows->cause = CAUSE_PIVOT;
     assert_contains(last_line(), "Use -DONE -novel=1: the precise build misses");
     assert_contains(in_full(), "Safe here: newsolver.");
+    text_set(&r.rows[1].flags, "-novel=1");
+    assert_null(strstr(last_line(), "Use -novel"));
 }
 
 static void names_decide_nothing(void **state) {
