@@ -80,7 +80,8 @@ const char *program_remedy(const result_row *row) {
     case REASON_NO_RESULT:    return "Print some results, or name a file of them with --output.";
     case REASON_NO_COMPILER:  return "Make it compile everything, as make -B does; a compiler other than nvcc needs {flags} in --build.";
     case REASON_NOT_PRECISE:  return "Put {flags} in its place.";
-    case REASON_STALE:        return "Make --build compile everything that --run uses, as make -B does.";
+    case REASON_STALE:        return row->reason_subject ? "Make --build compile everything that --run uses, as make -B does."
+        : "Make --build compile the program. If it does, link it dynamically and leave LD_PRELOAD alone, so that pcrbench sees it run.";
     default:                  return "";
     }
     // clang-format on
