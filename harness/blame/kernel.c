@@ -46,7 +46,7 @@ mix_trial blame_kernel_assess(const blamed_kernel *k, const results *r, const ch
 
 static kernel_mix *build(blamed_kernel *k, char *mix_text, const char *step, failure *why) {
     kernel_mix *m = allocated(malloc(sizeof *m));
-    *m = (kernel_mix){.build.recipe = {"a mix", "", false, EDIT_mix, mix_text},
+    *m = (kernel_mix){.build.recipe = {"a mix", "", false, EDIT_mix, .argument = mix_text},
                       .text = mix_text,
                       .earlier = k->mixes};
     k->mixes = m;

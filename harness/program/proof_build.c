@@ -18,8 +18,10 @@ build_proof proof_failed(proof_state state, const char *subject) {
 static word_list command_words(const char *fields) {
     word_list command = {0};
     char *copy = text_of("%s", fields);
-    for (char *rest = copy, *word; (word = strsep(&rest, "\t"));)
-        words_add(&command, word);
+    char *rest = copy;
+    do
+        words_add(&command, strsep(&rest, "\t"));
+    while (rest);
     free(copy);
     return command;
 }

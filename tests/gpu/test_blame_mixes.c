@@ -54,7 +54,7 @@ static const char *compile(census *lines, mix *m) {
                             "-o \"$TMPDIR/k.cubin\"",
                             nvcc);
     const program_request request = {.build = command, .builds_elsewhere = true};
-    program_build build = {.recipe = {"mixed", "", false, EDIT_mix, text}};
+    program_build build = {.recipe = {"mixed", "", false, EDIT_mix, .argument = text}};
     failure why;
     if (!build_make(&build, &request, &why))
         fail_msg("%s\n%s", why.message, build_last_words(&build, &build.log));

@@ -84,8 +84,9 @@ static void known_programs_get_their_verdicts_every_time(void **state) {
     int built = scratch_folder(&why) ? 0 : -1, wrong = 0;
 #pragma omp parallel for reduction(+ : built) private(why)
     for (size_t i = 0; i < BUILDS; i++) {
-        builds[i] = (program_build){
-            .recipe = {"", flags[i], false, seeds[i] ? EDIT_noise : EDIT_NONE, seeds[i]}};
+        builds[i] =
+            (program_build){.recipe = {"", flags[i], false, seeds[i] ? EDIT_noise : EDIT_NONE,
+                                       .argument = seeds[i]}};
         built += build_make(&builds[i], &whole, &why);
     }
     assert_int_equal(chdir("../../.."), 0);

@@ -18,8 +18,7 @@ static void assert_solution(const problem *p, input_request request, const char 
     if (!input_read_solution(&x, &p, 1, path, &request, &why))
         fail_msg("%s", why.message);
     for (int64_t i = 0; i < count; i++)
-        // NOLINTNEXTLINE(clang-analyzer-core.UndefinedBinaryOperatorResult): the reader leaves p
-        // alone
+        // NOLINTNEXTLINE(clang-analyzer-core.UndefinedBinaryOperatorResult): it mistakes the count
         if (x[i] != expected[i] && !(isnan(x[i]) && isnan(expected[i])))
             fail_msg("x[%ld] is %a, not %a, from\n%.200s", (long)i, x[i], expected[i],
                      file_text(path));
