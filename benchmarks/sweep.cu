@@ -1,6 +1,6 @@
 // libpcr at every n from 1 to 1,100 and a sample above: checked against MPFR inside guard zones,
 // then timed cold on 2^24 rows. Then the kinds of sweep_kinds.cuh. Writes results/CARD/sweep, and
-// its plot to the folder given; `sweep --kinds` measures only the kinds.
+// its plot to the folder given; `sweep --kinds STEP` measures only the kinds, at every STEPth n.
 #include "commit.h"
 #include "sweep_kinds.cuh"
 #include "tests/library/library_run.cuh"
@@ -102,7 +102,9 @@ void sweep(results *r, clock_record *clocks, const device &gpu, const solver (&s
 } // namespace
 
 int main(int argc, char **argv) {
-    require(argc == 2, "usage: sweep PLOT_FOLDER | --kinds");
+    const bool only_kinds = argc == 3 && strcmp(argv[1], "--kinds") == 0;
+    const int step = only_kinds ? int(strtol(argv[2], nullptr, 10)) : 1;
+    require((argc == 2 || only_kinds) && step > 0, "usage: sweep PLOT_FOLDER | --kinds STEP");
     device gpu;
     solver solvers[2];
     require_done(device_open_gpu(&gpu, &why));
@@ -110,8 +112,8 @@ int main(int argc, char **argv) {
     machine_short_name(card, sizeof card, &gpu);
     const std::string folder = std::string("results/") + card + "/sweep";
     require_done(replace_prepare_folder(folder.c_str(), &why));
-    const bool kinds_right = report_kinds(gpu, folder + "/kinds.md");
-    if (strcmp(argv[1], "--kinds") == 0)
+    const bool kinds_right = report_kinds(gpu, folder + "/kinds.md", step);
+    if (only_kinds)
         return !kinds_right;
 
     for (int k = 0; k < 2; k++)

@@ -41,12 +41,13 @@ inline const std::vector<Kind> &kinds() {
 }
 
 template <typename Real>
-void add_kind(table *t, RepeatedBatch<Real> &batch, const Kind &kind, Layout layout) {
+void add_kind(table *t, RepeatedBatch<Real> &batch, const Kind &kind, Layout layout, int step) {
     constexpr const char *layout_names[] = {"contiguous", "interleaved", "interleaved, any count"};
     std::map<pcr_method, Shares> shares;
     // Clement's matrix is singular for odd n, and its solutions soon pass the range of floats.
     const bool clement = strcmp(kind.family, "clement") == 0;
-    for (int64_t n = 32; n <= (clement && sizeof(Real) == 4 ? 240 : 512); n += 1 + clement) {
+    for (int64_t n = 32; n <= (clement && sizeof(Real) == 4 ? 240 : 512);
+         n += clement && step % 2 ? 2 * step : step) {
         batch.fill(kind.family, n, layout, kind.sharing);
         for (pcr_method method : kind.methods) {
             Shares &own = shares[method];
@@ -73,7 +74,7 @@ void add_kind(table *t, RepeatedBatch<Real> &batch, const Kind &kind, Layout lay
 
 // Returns how many answers were wrong or flagged.
 template <typename Real>
-int add_kinds(const page *p, const device &gpu) {
+int add_kinds(const page *p, const device &gpu, int step) {
     RepeatedBatch<Real> batch(gpu);
     table t;
     table_init(&t, sizeof(Real) == sizeof(float) ? "f32|<layout|hybrid|accurate|pivoting"
@@ -81,31 +82,32 @@ int add_kinds(const page *p, const device &gpu) {
     for (const Kind &kind : kinds())
         for (Layout layout : {Layout::contiguous, Layout::interleaved, Layout::ragged})
             if (layout != Layout::ragged || &kind == &kinds().front())
-                add_kind(&t, batch, kind, layout);
+                add_kind(&t, batch, kind, layout, step);
     table_finish(&t, p);
     (void)fflush(p->out);
     return batch.wrong;
 }
 
 // Returns whether every answer was right.
-inline bool report_kinds(const device &gpu, const std::string &path) {
+inline bool report_kinds(const device &gpu, const std::string &path, int step) {
     const page p = {fopen(path.c_str(), "w"), true, false};
     require(p.out, "cannot write the report of the kinds");
     page_heading(&p, "libpcr on each kind of problem: %s", gpu.card.name);
     page_paragraph(
         &p,
-        "Each cell is the median share of the ceiling over every n from 32 to 512, and "
+        "Each cell is the median share of the ceiling over n from 32 to 512 in steps of %d, and "
         "then the weakest and its n, cold on 2^24 rows. Interleaved batches are a "
         "multiple of 32 systems unless it says any count. In float, clement stops at 240. "
         "Commit %s.",
-        PCRBENCH_COMMIT);
-    int wrong = add_kinds<float>(&p, gpu);
-    wrong += add_kinds<double>(&p, gpu);
+        step, PCRBENCH_COMMIT);
+    int wrong = add_kinds<float>(&p, gpu, step);
+    wrong += add_kinds<double>(&p, gpu, step);
     page_paragraph(
         &p,
         "The last system of every batch was checked, and %d had a large residual or were flagged.",
         wrong);
-    page_command(&p, "make sweep");
+    page_command(&p, "make benchmarks && PCRBENCH_HOME=build build/benchmarks/sweep.gpu --kinds %d",
+                 step);
     require(fclose(p.out) == 0, "cannot write the report of the kinds");
     printf("Wrote %s\n", path.c_str());
     return wrong == 0;

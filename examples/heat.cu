@@ -32,7 +32,7 @@ __global__ void diffuse(float *u) {
 }
 
 int main(int argc, char **argv) {
-    const int steps = argc > 1 ? atoi(argv[1]) : 1000;
+    const int steps = argc > 1 ? atoi(argv[1]) : 5000;
     static float result[rods][cells];
     float *u = nullptr;
     cudaMalloc(&u, sizeof result);

@@ -63,35 +63,60 @@ const culprit *blame_culprit_of(const blame *b, size_t line) {
     return NULL;
 }
 
-static void find_witnesses(blame *b, const blame_subject *subject) {
+/* Probes every line, or only the guilty ones that have no witness yet. */
+static void find_witnesses(blame *b, const blame_subject *subject, bool everywhere) {
     const census *c = &b->census;
     mix m = {.kind = MIX_WITNESSING};
     for (size_t i = 0; i < c->all.line_count; i++)
-        if (blame_culprit_of(b, i))
+        if (everywhere || (blame_culprit_of(b, i) && b->witnesses[i].score == 0))
             mix_add_line(&m, c->lines[i].at->file, c->lines[i].at->line, ~0U);
+    if (m.line_count == 0)
+        return;
     b->builds++;
-    const file_content printed =
-        subject->watch(mix_to_text(&m), "with probes on the guilty lines", subject->context);
+    const file_content printed = subject->watch(
+        mix_to_text(&m), everywhere ? "with probes" : "with probes on the guilty lines",
+        subject->context);
+    probe_report *worst = allocated(calloc(m.line_count, sizeof *worst));
+    const char *next = printed.bytes, *end = next + printed.size;
+    for (probe_report report; probe_next_report(&report, &next, end);)
+        if (report.line < m.line_count && report.score > worst[report.line].score)
+            worst[report.line] = report;
     for (size_t i = 0; i < c->all.line_count; i++) {
         const mix_line *watched = mix_find_line(&m, c->lines[i].at->file, c->lines[i].at->line);
-        const char *next = printed.bytes, *end = next + printed.size;
-        for (probe_report report; watched && probe_next_report(&report, &next, end);)
-            if (report.line == (size_t)(watched - m.lines) && report.score > b->witnesses[i].score)
-                b->witnesses[i] = report;
+        if (watched)
+            b->witnesses[i] = worst[watched - m.lines];
     }
-    free(printed.bytes);
+    free(worst), free(printed.bytes);
     mix_clear(&m);
+}
+
+/* The lines on which fast math differed most. */
+static search_hints hints_of(const blame *b) {
+    search_hints hints = {0};
+    for (size_t i = 0; i < b->census.all.line_count; i++) {
+        size_t place = hints.count;
+        for (; place > 0 && b->witnesses[hints.lines[place - 1]].score < b->witnesses[i].score;
+             place--)
+            if (place < SEARCH_MOST_CULPRITS)
+                hints.lines[place] = hints.lines[place - 1];
+        if (b->witnesses[i].score > 0 && place < SEARCH_MOST_CULPRITS) {
+            hints.lines[place] = i;
+            hints.count += hints.count < SEARCH_MOST_CULPRITS;
+        }
+    }
+    return hints;
 }
 
 bool blame_find(blame *b, const blame_subject *subject, failure *why) {
     *b = (blame){0};
     inquiry q = {b, subject};
-    if (!take_census(b, subject, why) ||
-        !search_lines(&b->search, b->census.all.line_count, try_lines, &q, why))
+    if (!take_census(b, subject, why))
         return false;
     b->witnesses = allocated(calloc(b->census.all.line_count + 1, sizeof *b->witnesses));
-    if (b->search.count > 0)
-        find_witnesses(b, subject);
+    find_witnesses(b, subject, true);
+    if (!search_lines(&b->search, b->census.all.line_count, hints_of(b), try_lines, &q, why))
+        return false;
+    find_witnesses(b, subject, false);
     blame_find_remedy(b, subject);
     return true;
 }

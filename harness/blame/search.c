@@ -1,5 +1,5 @@
 /* Keeps precise a smallest set of lines that breaks up every known culprit. While the rest is still
- * unsafe, bisection finds one more culprit in it. */
+ * unsafe, the next hint or else bisection finds one more culprit in it. */
 #include "harness/blame/search.h"
 
 #include "harness/base/allocation.h"
@@ -77,6 +77,18 @@ static culprit find_culprit(searcher *s, const bool *suspects, size_t most_lines
     return whole ? c : (culprit){{c.lines[0]}, 1, true};
 }
 
+/* One hint that proves harmless discredits the rest. */
+static bool hint_is_guilty(searcher *s, search_hints *hints, size_t next) {
+    if (next >= hints->count)
+        return false;
+    bool *fast = no_lines(s);
+    fast[hints->lines[next]] = true;
+    const bool guilty = !run(s, fast);
+    hints->count = guilty ? hints->count : 0;
+    free(fast);
+    return guilty;
+}
+
 static bool is_whole(const culprit *c, const bool *fast) {
     for (size_t i = 0; i < c->count; i++)
         if (!fast[c->lines[i]])
@@ -114,8 +126,8 @@ static void fall_back(bool *fast, const searcher *s) {
             memcpy(fast, s->tried[i].fast, s->lines);
 }
 
-bool search_lines(search_result *result, size_t lines, search_trial *trial, void *context,
-                  failure *why) {
+bool search_lines(search_result *result, size_t lines, search_hints hints, search_trial *trial,
+                  void *context, failure *why) {
     searcher s = {.lines = lines, trial, context, why};
     *result = (search_result){.fast = no_lines(&s)};
     for (size_t tipping = 0; !result->gave_up && !s.failed;) {
@@ -125,6 +137,9 @@ bool search_lines(search_result *result, size_t lines, search_trial *trial, void
         result->gave_up = result->count == SEARCH_MOST_CULPRITS || tipping == SEARCH_MOST_TIPPING;
         if (result->gave_up) {
             fall_back(result->fast, &s);
+        } else if (hint_is_guilty(&s, &hints, result->count)) {
+            result->culprits[result->count] = (culprit){{hints.lines[result->count]}, .count = 1};
+            result->count++;
         } else {
             const culprit c = find_culprit(&s, result->fast, tipping ? 1 : SEARCH_MOST_TOGETHER);
             tipping += c.only_tips;

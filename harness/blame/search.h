@@ -29,8 +29,13 @@ typedef struct {
     bool *fast;   /* a mix that was run and found safe, or no line at all; to be freed */
 } search_result;
 
+/* The lines that look most guilty, the likeliest first. */
+typedef struct {
+    size_t lines[SEARCH_MOST_CULPRITS], count;
+} search_hints;
+
 /* With no line fast, the program must be safe. */
-bool search_lines(search_result *result, size_t lines, search_trial *trial, void *context,
-                  failure *why);
+bool search_lines(search_result *result, size_t lines, search_hints hints, search_trial *trial,
+                  void *context, failure *why);
 
 #endif

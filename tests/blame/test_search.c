@@ -12,6 +12,7 @@ typedef struct {
     size_t group_count;
     double error_a_line;
     size_t builds, fail_at;
+    search_hints hints;
 } made_up;
 
 static bool trial(bool *safe, const bool *fast, void *context, failure *why) {
@@ -32,7 +33,7 @@ static bool trial(bool *safe, const bool *fast, void *context, failure *why) {
 /* Checks that the answer is safe, and counts the lines that it keeps precise. */
 static size_t search(search_result *result, made_up *p) {
     failure why;
-    assert_true(search_lines(result, LINES, trial, p, &why));
+    assert_true(search_lines(result, LINES, p->hints, trial, p, &why));
     bool safe = false;
     made_up again = *p;
     trial(&safe, result->fast, &again, &why);
@@ -55,6 +56,19 @@ static void one_line_among_200_takes_eleven_builds(void **state) {
         assert_in_range(p.builds, 1, 11);
         free(result.fast);
     }
+}
+
+static void hints_save_builds_and_prove_nothing(void **state) {
+    (void)state;
+    made_up right = {{{70, END}, {9, END}}, .group_count = 2, .hints = {{9, 70, 3}, 3}};
+    made_up wrong = {{{70, END}}, .group_count = 1, .hints = {{9, 3, 70}, 3}};
+    search_result result;
+    assert_int_equal(search(&result, &right), 2);
+    assert_true(!result.fast[9] && !result.fast[70] && right.builds == 5);
+    free(result.fast);
+    assert_int_equal(search(&result, &wrong), 1);
+    assert_true(!result.fast[70] && wrong.builds <= 12);
+    free(result.fast);
 }
 
 static void lines_pairs_and_triples_are_all_found(void **state) {
@@ -124,7 +138,7 @@ static void no_line_is_blamed_without_grounds(void **state) {
     free(result.fast);
 
     failure why;
-    assert_false(search_lines(&result, LINES, trial, &broken, &why));
+    assert_false(search_lines(&result, LINES, broken.hints, trial, &broken, &why));
     assert_string_equal(why.message, "no build");
     assert_int_equal(broken.builds, 3);
     free(result.fast);
@@ -133,6 +147,7 @@ static void no_line_is_blamed_without_grounds(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(one_line_among_200_takes_eleven_builds),
+        cmocka_unit_test(hints_save_builds_and_prove_nothing),
         cmocka_unit_test(lines_pairs_and_triples_are_all_found),
         cmocka_unit_test(a_line_in_several_pairs_is_the_one_to_keep),
         cmocka_unit_test(harm_that_only_adds_up_is_called_spread),
