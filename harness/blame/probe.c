@@ -9,15 +9,6 @@
 
 enum { WORDS = 8 }; /* slot, form, score, three operands, precise, fast */
 
-/* In the PTX below, ~ stands for a prefix that no register of the program has. */
-static void emit(FILE *out, const char *code) {
-    for (; *code; code++)
-        if (*code == '~')
-            fputs("%pcrbench_", out);
-        else
-            fputc(*code, out);
-}
-
 static void declare_report(FILE *out) {
     fprintf(out, ".func pcrbench_report(.param .align 8 .b8 words[%d])", 4 * WORDS);
 }
@@ -48,9 +39,10 @@ void probe_define(FILE *out, const char *ptx) {
 }
 
 static size_t begin(FILE *out, const site *s, size_t line) {
-    emit(out,
-         "{ .reg .b32 ~score, ~old, ~t, ~u, ~a, ~b, ~c, ~precise, ~fast; .reg .pred ~p;\n"
-         "mov.b32 ~a, 0; mov.b32 ~b, 0; mov.b32 ~c, 0; mov.b32 ~precise, 0; mov.b32 ~fast, 0;\n");
+    ptx_emit(
+        out,
+        "{ .reg .b32 ~score, ~old, ~t, ~u, ~a, ~b, ~c, ~precise, ~fast; .reg .pred ~p;\n"
+        "mov.b32 ~a, 0; mov.b32 ~b, 0; mov.b32 ~c, 0; mov.b32 ~precise, 0; mov.b32 ~fast, 0;\n");
     return line * OPERATION_COUNT + s->operation;
 }
 
@@ -66,12 +58,12 @@ static void report(FILE *out, const site *s, size_t slot) {
 /* Counts one turn in 1,024, chosen by the clock, and reports at four counts in each octave. */
 void probe_count(FILE *out, const site *s, size_t line) {
     const size_t slot = begin(out, s, line);
-    emit(out, "mov.u32 ~t, %clock; mov.u32 ~u, %laneid; mad.lo.u32 ~t, ~t, 32, ~u;\n"
-              "mul.lo.u32 ~t, ~t, 0x9E3779B1; setp.ge.u32 ~p, ~t, 0x400000;\n"
-              "@~p bra pcrbench_done;\n");
+    ptx_emit(out, "mov.u32 ~t, %clock; mov.u32 ~u, %laneid; mad.lo.u32 ~t, ~t, 32, ~u;\n"
+                  "mul.lo.u32 ~t, ~t, 0x9E3779B1; setp.ge.u32 ~p, ~t, 0x400000;\n"
+                  "@~p bra pcrbench_done;\n");
     fprintf(out, "atom.global.add.u32 %%pcrbench_old, [pcrbench_scores+%zu], 1;\n", 4 * slot);
-    emit(out, "add.u32 ~score, ~old, 1; clz.b32 ~t, ~score; shl.b32 ~t, ~score, ~t;\n"
-              "shl.b32 ~t, ~t, 3; setp.ne.u32 ~p, ~t, 0; @~p bra pcrbench_done;\n");
+    ptx_emit(out, "add.u32 ~score, ~old, 1; clz.b32 ~t, ~score; shl.b32 ~t, ~score, ~t;\n"
+                  "shl.b32 ~t, ~t, 3; setp.ne.u32 ~p, ~t, 0; @~p bra pcrbench_done;\n");
     report(out, s, slot);
 }
 
@@ -83,7 +75,7 @@ static void compute_call(FILE *out, const site *s) {
     static const char *const registers[] = {"~fast", "~a", "~b"};
     for (const char *c = text_or(operations[s->operation].ptx, ""); *c; c++)
         if (*c == '%')
-            emit(out, registers[*++c - '0']);
+            ptx_emit(out, registers[*++c - '0']);
         else
             fputc(*c, out);
 }
@@ -96,8 +88,8 @@ static void compute_instruction(FILE *out, const site *s) {
     for (int k = 1; k < i->operand_count && k <= floats; k++)
         fprintf(out, "mov.f32 %%pcrbench_%c, %.*s; ", 'a' + k - 1, PTX_SPAN(i->operands[k]));
     if (s->form == FORM_READING) { /* of the two, an operand that flushing changes */
-        emit(out, "testp.subnormal.f32 ~p, ~b; selp.f32 ~precise, ~b, ~a, ~p; "
-                  "mul.ftz.f32 ~fast, ~precise, 0f3F800000;");
+        ptx_emit(out, "testp.subnormal.f32 ~p, ~b; selp.f32 ~precise, ~b, ~a, ~p; "
+                      "mul.ftz.f32 ~fast, ~precise, 0f3F800000;");
         return;
     }
     site_write(out, s, 0, (ptx_span){precise, sizeof precise - 1});
@@ -112,21 +104,21 @@ void probe_witness(FILE *out, const site *s, size_t line) {
         compute_call(out, s);
     else
         compute_instruction(out, s);
-    emit(out, "\nsetp.eq.f32 ~p, ~precise, ~fast; @~p bra pcrbench_done;\n"
-              "testp.notanumber.f32 ~p, ~precise; @~p bra pcrbench_done;\n"
-              "sub.f32 ~u, ~fast, ~precise; abs.f32 ~u, ~u; abs.f32 ~t, ~precise;\n"
-              "div.full.f32 ~score, ~u, ~t; min.f32 ~score, ~score, 0f3F800000;\n"
-              "max.f32 ~t, ~t, 0f3F800000; div.full.f32 ~u, ~u, ~t;\n"
-              "cvt.rzi.f32.f32 ~t, ~precise; setp.eq.f32 ~p, ~t, ~precise;\n"
-              "cvt.rzi.f32.f32 ~t, ~fast; setp.ne.and.f32 ~p, ~t, ~fast, ~p;\n"
-              "@~p max.f32 ~score, ~score, 0f35800000;\n"
-              "setp.gtu.f32 ~p, ~u, 0f3727C5AC; @~p or.b32 ~score, ~u, 0x80000000;\n"
-              "shr.u32 ~score, ~score, 21;\n");
+    ptx_emit(out, "\nsetp.eq.f32 ~p, ~precise, ~fast; @~p bra pcrbench_done;\n"
+                  "testp.notanumber.f32 ~p, ~precise; @~p bra pcrbench_done;\n"
+                  "sub.f32 ~u, ~fast, ~precise; abs.f32 ~u, ~u; abs.f32 ~t, ~precise;\n"
+                  "div.full.f32 ~score, ~u, ~t; min.f32 ~score, ~score, 0f3F800000;\n"
+                  "max.f32 ~t, ~t, 0f3F800000; div.full.f32 ~u, ~u, ~t;\n"
+                  "cvt.rzi.f32.f32 ~t, ~precise; setp.eq.f32 ~p, ~t, ~precise;\n"
+                  "cvt.rzi.f32.f32 ~t, ~fast; setp.ne.and.f32 ~p, ~t, ~fast, ~p;\n"
+                  "@~p max.f32 ~score, ~score, 0f35800000;\n"
+                  "setp.gtu.f32 ~p, ~u, 0f3727C5AC; @~p or.b32 ~score, ~u, 0x80000000;\n"
+                  "shr.u32 ~score, ~score, 21;\n");
     fprintf(out, "ld.global.u32 %%pcrbench_old, [pcrbench_scores+%zu];\n", 4 * slot);
-    emit(out, "setp.le.u32 ~p, ~score, ~old; @~p bra pcrbench_done;\n");
+    ptx_emit(out, "setp.le.u32 ~p, ~score, ~old; @~p bra pcrbench_done;\n");
     fprintf(out, "atom.global.max.u32 %%pcrbench_old, [pcrbench_scores+%zu], %%pcrbench_score;\n",
             4 * slot);
-    emit(out, "setp.le.u32 ~p, ~score, ~old; @~p bra pcrbench_done;\n");
+    ptx_emit(out, "setp.le.u32 ~p, ~score, ~old; @~p bra pcrbench_done;\n");
     report(out, s, slot);
 }
 

@@ -11,7 +11,7 @@ static const struct argp parser = {
     .children = program_options_parser,
     .args_doc = "FILE.cu... [-- ARGUMENT...]\n--build COMMAND --run COMMAND",
     .doc = "Finds the fewest lines that must stay precise, shows what fast math does on them, and "
-           "says how to keep its gain everywhere else.\vIt builds and runs the program 15 to 25 "
+           "says how to keep its gain everywhere else.\vIt builds and runs the program 12 to 25 "
            "times for one guilty line. Exits 1 if it finds nothing that is safe.\n\n"
            "  pcrbench blame ocean.cu\n"
            "  pcrbench blame --build 'make -j' --run ./model --output state.bin:f32 --tol 1e-4"};

@@ -52,21 +52,12 @@ static bool recognise(rounded_instruction *r, const ptx_instruction *found) {
            found->operand_count == r->operation->inputs + 1;
 }
 
-/* In the PTX below, ~ stands for a prefix that no register of the program has. */
-static void emit(FILE *out, const char *code) {
-    for (; *code; code++)
-        if (*code == '~')
-            fputs("%pcrbench_", out);
-        else
-            fputc(*code, out);
-}
-
 static void hash_operand(FILE *out, ptx_span operand, int bits) {
     fprintf(out, "mov.f%d %%pcrbench_in, %.*s; ", bits, PTX_SPAN(operand));
-    emit(out, bits == 32 ? "mov.b32 ~a, ~in; shl.b32 ~a, ~a, 1; "
-                         : "mov.b64 {~b, ~a}, ~in; mad.lo.u32 ~a, ~a, 0x27D4EB2E, ~b; ");
-    emit(out, "xor.b32 ~a, ~a, ~seed; mul.lo.u32 ~a, ~a, 0x9E3779B1; shr.u32 ~b, ~a, 15; "
-              "xor.b32 ~a, ~a, ~b; mad.lo.u32 ~hash, ~a, 0x85EBCA6B, ~hash;\n");
+    ptx_emit(out, bits == 32 ? "mov.b32 ~a, ~in; shl.b32 ~a, ~a, 1; "
+                             : "mov.b64 {~b, ~a}, ~in; mad.lo.u32 ~a, ~a, 0x27D4EB2E, ~b; ");
+    ptx_emit(out, "xor.b32 ~a, ~a, ~seed; mul.lo.u32 ~a, ~a, 0x9E3779B1; shr.u32 ~b, ~a, 15; "
+                  "xor.b32 ~a, ~a, ~b; mad.lo.u32 ~hash, ~a, 0x85EBCA6B, ~hash;\n");
 }
 
 static void round_into(FILE *out, const char *rounding, const rounded_instruction *r,
@@ -106,28 +97,28 @@ static void keep_negligible_terms(FILE *out, const rounded_instruction *r,
 
 static void rewrite(FILE *out, const rounded_instruction *r, const ptx_instruction *found,
                     uint32_t seed) {
-    emit(out, "{ .reg .b32 ~a, ~b, ~seed, ~hash; .reg .pred ~up; ");
+    ptx_emit(out, "{ .reg .b32 ~a, ~b, ~seed, ~hash; .reg .pred ~up; ");
     fprintf(out, ".reg .f%d %%pcrbench_in; .reg .f%d %%pcrbench_rp, %%pcrbench_rm;\n",
             r->input_bits, r->result_bits);
     fprintf(out, "mov.b32 %%pcrbench_seed, %#x; mov.b32 %%pcrbench_hash, 0;\n",
             (seed / 2 + 1) * 0x61C88647U);
     for (int i = 1; i < found->operand_count; i++)
         hash_operand(out, found->operands[i], r->input_bits);
-    emit(out, "shr.u32 ~b, ~hash, 16; xor.b32 ~hash, ~hash, ~b; "
-              "mul.lo.u32 ~hash, ~hash, 0xC2B2AE35;\n");
+    ptx_emit(out, "shr.u32 ~b, ~hash, 16; xor.b32 ~hash, ~hash, ~b; "
+                  "mul.lo.u32 ~hash, ~hash, 0xC2B2AE35;\n");
     round_into(out, "rp", r, found);
     round_into(out, "rm", r, found);
     if (r->operation->adds)
         keep_negligible_terms(out, r, found);
-    emit(out, r->result_bits == 32 ? "mov.b32 ~a, ~rp; " : "mov.b64 {~b, ~a}, ~rp; ");
-    emit(out, "xor.b32 ~a, ~a, ~hash;\n");
-    emit(out, seed % 2 ? "setp.lt.s32 ~up, ~a, 0; " : "setp.ge.s32 ~up, ~a, 0; ");
+    ptx_emit(out, r->result_bits == 32 ? "mov.b32 ~a, ~rp; " : "mov.b64 {~b, ~a}, ~rp; ");
+    ptx_emit(out, "xor.b32 ~a, ~a, ~hash;\n");
+    ptx_emit(out, seed % 2 ? "setp.lt.s32 ~up, ~a, 0; " : "setp.ge.s32 ~up, ~a, 0; ");
     /* Rounded down, x - x would be -0. */
     fprintf(out, "setp.eq.or.f%d", r->result_bits);
-    emit(out, " ~up, ~rp, ~rm, ~up;\n");
+    ptx_emit(out, " ~up, ~rp, ~rm, ~up;\n");
     fprintf(out, "%.*s selp.f%d %.*s", PTX_SPAN(found->guard), r->result_bits,
             PTX_SPAN(found->operands[0]));
-    emit(out, ", ~rp, ~rm, ~up; }");
+    ptx_emit(out, ", ~rp, ~rm, ~up; }");
 }
 
 bool edit_noise(FILE *out, const edit_input *in) {

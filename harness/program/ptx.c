@@ -99,3 +99,11 @@ bool ptx_take(ptx_span *opcode, const char *part) {
     opcode->length -= length;
     return true;
 }
+
+void ptx_emit(FILE *out, const char *code) {
+    for (; *code; code++)
+        if (*code == '~')
+            fputs("%pcrbench_", out);
+        else
+            fputc(*code, out);
+}

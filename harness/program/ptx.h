@@ -3,6 +3,7 @@
 #define HARNESS_PROGRAM_PTX_H
 
 #include <stdbool.h>
+#include <stdio.h>
 
 enum { PTX_MOST_OPERANDS = 4 };
 
@@ -30,5 +31,8 @@ bool ptx_take(ptx_span *opcode, const char *part);
 
 /* For printf's "%.*s". */
 #define PTX_SPAN(span) (span).length, (span).start
+
+/* Writes code in which ~ stands for a prefix that no register of the program has. */
+void ptx_emit(FILE *out, const char *code);
 
 #endif

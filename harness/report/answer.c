@@ -143,7 +143,7 @@ static void print_choice(const page *p, const advice *a) {
         page_paragraph(p, "%s is safe too (%s), but %s.", flags_of(a, quickest).text,
                        phrase_ratio(quickest->gain.median).text,
                        quickest->gain.low > 1
-                           ? "it changes more of your program for little more speed"
+                           ? "it changes more of your math, and is at most 10% faster"
                            : "its gain is within the timing noise");
     if (chosen->row->source_edit && a->results->line_count > 0)
         page_paragraph(p, "Make:   %s", chosen->row->source_edit);
@@ -162,8 +162,8 @@ void answer_print_flags(const page *p, const advice *a) {
     if (rules_out && a->subject->row->removed_flags)
         page_paragraph(p, "Remove: %s, which your build has now", a->subject->row->removed_flags);
     else if (rules_out && !a->subject->row->other_compiler)
-        page_paragraph(p, "Remove: -use_fast_math, if your build has it; a narrower flag beside it "
-                          "does not replace it");
+        page_paragraph(
+            p, "Remove: -use_fast_math, if your build has it; no other flag turns all of it off");
 }
 
 void answer_print(FILE *out, const advice *a) {

@@ -195,7 +195,7 @@ static void put_refusals(caveats *c) {
     if (*left_out.text)
         put(c, phrase_of("Left out for time, unless named: %s.", left_out.text));
     if (kernels.count)
-        put(c, phrase_of("Refused by %s.%s", words.text,
+        put(c, phrase_of("Solvers that do not take this problem: %s.%s", words.text,
                          textbook ? " To judge textbook PCR on the same data, leave out --layout; "
                                     "for a raw file, --raw-layout gives the file's order."
                                   : ""));

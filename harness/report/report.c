@@ -6,6 +6,7 @@
 #include "harness/report/program.h"
 #include "harness/report/sections.h"
 
+#include <math.h>
 #include <stdlib.h>
 
 static void print_studies(const page *p, const results *r) {
@@ -44,6 +45,10 @@ void report_print(FILE *out, const results *r, report_length length) {
         section_each_verdict(&p, a);
     } else if (length == REPORT_BRIEF) {
         section_problem(&p, a->about->problem);
+        if (isfinite(a->subject->row->time_ms))
+            page_paragraph(&p, "Cold has the cache flushed, and sustained is back to back. Ceiling "
+                               "is the share of memory's top speed, and rounded is the share of "
+                               "entries that equal MPFR's, correctly rounded.");
         section_headline(&p, r);
         section_hard_families(&p, r);
         (void)fputc('\n', out);

@@ -126,19 +126,30 @@ void section_each_verdict(const page *p, const advice *whole) {
 void section_hard_families(const page *p, const results *r) {
     selection hard;
     selection_init(&hard, r, (row_filter){.purpose = PURPOSE_HARD});
-    phrase broken[UNSAFE + 1] = {0};
+    phrase broken[UNSAFE + 1] = {0}, flags = {0};
+    name_list harmful = {0};
     for (const row_group *g = hard.groups; g < hard.groups + hard.count; g++) {
         verdict_code worst = NO_VERDICT;
-        for (size_t i = 0; i < g->count; i++)
-            if (row_same_kernel(g->rows[i], group_subject(g)) && row_verdict(g->rows[i]) > worst)
-                worst = row_verdict(g->rows[i]);
+        for (size_t i = 0; i < g->count; i++) {
+            const result_row *row = g->rows[i];
+            const size_t named = harmful.count;
+            if (!row_same_kernel(row, group_subject(g)))
+                continue;
+            worst = row_verdict(row) > worst ? row_verdict(row) : worst;
+            if (row_verdict(row) == UNSAFE && name_list_place(&harmful, row->variant) == named)
+                phrase_add(&flags, ", ", "%s", phrase_flags(row).text);
+        }
         phrase_add(&broken[worst], ", ", "%s (%s)", text_or(g->first->family, "?"),
                    text_or(g->first->precision, "?"));
     }
     if (hard.count && !*broken[NO_VERDICT].text)
-        page_paragraph(p, "Hard families, at %s: a flag broke %s; precise also fails on %s.",
-                       phrase_tolerance(r).text,
-                       *broken[UNSAFE].text ? broken[UNSAFE].text : "none",
-                       *broken[PRECISE_ALSO_FAILS].text ? broken[PRECISE_ALSO_FAILS].text : "none");
+        page_paragraph(
+            p, "Other matrices, made to be hard, at %s: %s; even the precise build fails on %s.",
+            phrase_tolerance(r).text,
+            *flags.text
+                ? phrase_of("on %s, the unsafe choices are %s", broken[UNSAFE].text, flags.text)
+                      .text
+                : "no flag does harm",
+            *broken[PRECISE_ALSO_FAILS].text ? broken[PRECISE_ALSO_FAILS].text : "none");
     selection_clear(&hard);
 }
