@@ -97,8 +97,8 @@ static void a_wider_change_must_earn_its_place(void **state) {
         made_up_row(&r, "pcr-noprecdiv", 1 + percent / 100.0, 0);
         assert_contains(
             advice(), percent < 10
-                          ? "is safe too (1.45x), but it changes more of your program for little "
-                            "more speed. Add: -prec-div=false Remove:"
+                          ? "is safe too (1.45x), but it changes more of your math, and is at most "
+                            "10% faster. Add: -prec-div=false Remove:"
                           : "`pcrbench judge' tries your whole program. Add: -use_fast_math Yes:");
     }
     start(1.08, 0);
@@ -267,9 +267,8 @@ static void the_standard_suite_answers_for_its_headline_problem(void **state) {
     assert_contains(advice(), "Verdict at 1e-05 relative: made-up, f32, n = 512");
     assert_null(strstr(advice(), "2,048"));
     assert_contains(in_full(), "Trivially safe");
-    assert_contains(
-        in_full(),
-        "at 1e-05 relative: a flag broke made-up (f32); precise also fails on made-up (f64).");
+    assert_contains(in_full(), "at 1e-05 relative: on made-up (f32), the unsafe choices are "
+                               "-use_fast_math; even the precise build fails on made-up (f64).");
 }
 
 int main(void) {
