@@ -48,26 +48,19 @@ contains "$(ldd "$work/bundle/pcrbench")" "$work/bundle/lib/libmpfr"
 contains "$("$work/bundle/pcrbench" solve "${problem[@]}" --variant hybrid-precise)" 0,4,
 
 if [[ -e $prefix/lib/libpcr.a ]]; then
-    read -ra flags <<<"$(pkg-config --cflags --libs pcr)"
-    read -ra static_flags <<<"$(pkg-config --static --cflags --libs pcr | sed 's/-lpcr/-l:libpcr.a/')"
-    cc "$top/examples/solve_batch.c" "${flags[@]}" -o shared
-    cc "$top/examples/solve_batch.c" "${static_flags[@]}" -o static
-    gfortran "$prefix/share/pcrbench/pcr.f90" "$top/examples/solve_columns.f90" "${flags[@]}" -o columns
-    contains "$(ldd shared)" "$prefix/lib/libpcr.so.0"
+    "$top/tests/packaging/link.sh" "$prefix"
     "$(pkg-config --variable=cuda pcr)/bin/nvcc" -c -I"$prefix/lib/pcrbench/include" \
         "$prefix/share/pcrbench/my_kernel.cu"
 fi
 
 if [[ -e $prefix/lib/libpcr.a ]] && nvidia-smi -L >/dev/null 2>&1; then
-    for program in shared static; do contains "$(./$program)" "1 2 3 4 solved"; done
-    contains "$(./columns)" "1.0000000 2.0000000 3.0000000 4.0000000"
     contains "$(pcrbench advise --input uneven.csv --tol 1e-5 --require user-fastmath \
         --kernel "$prefix/share/pcrbench/my_kernel.cu")" user-fastmath
     contains "$(pcrbench explain --input uneven.csv --variant pcr-fastmath)" rounding
     contains "$("$work/bundle/pcrbench" solve --input uneven.csv --variant accurate)" 0,4,5
-    echo "the examples, a kernel of one's own and the bundle work on the GPU"
+    echo "a kernel of one's own and the bundle work on the GPU"
 else
-    echo "skipped, for want of a GPU: running the examples, and judging a kernel of one's own"
+    echo "skipped, for want of a GPU: judging a kernel of one's own"
 fi
 
 make -C "$top" uninstall PREFIX="$prefix"
