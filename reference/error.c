@@ -27,18 +27,20 @@ reference_error reference_measure(const reference_solution *solution, const void
     const reference_error failed = {INFINITY, INFINITY, INFINITY, 0, INFINITY};
     if (solution->outcome != REFERENCE_SOLVED)
         return failed;
+    /* A huge constant in x would swallow the solution in the differences below. */
+    const long double origin = x && norm.up_to_constant ? entry_get(x, element_size, 0) : 0;
     long double low, mean = 0, mean_gap = 0;
     for (int64_t i = 0; norm.up_to_constant && i < solution->n; i++) {
         const long double high = true_entry(solution, i, &low);
         mean += high / (long double)solution->n;
-        mean_gap +=
-            ((x ? entry_get(x, element_size, i) : 0) - high - low) / (long double)solution->n;
+        mean_gap += ((x ? entry_get(x, element_size, i) - origin : 0) - high - low) /
+                    (long double)solution->n;
     }
     long double distance = 0, largest = 0, entry = 0;
     for (int64_t i = 0; i < solution->n; i++) {
         const long double high = true_entry(solution, i, &low), size = fabsl(high - mean);
         const long double gap =
-            fabsl((x ? entry_get(x, element_size, i) : 0) - high - low - mean_gap);
+            fabsl((x ? entry_get(x, element_size, i) - origin : 0) - high - low - mean_gap);
         if (!isfinite(gap))
             return failed;
         if (gap - norm.allowance > entry * size)

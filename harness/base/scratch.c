@@ -12,11 +12,15 @@
 
 static char folder[PATH_MAX];
 
+const char *scratch_parent(void) {
+    const char *parent = getenv("TMPDIR");
+    return parent && *parent ? parent : "/tmp";
+}
+
 const char *scratch_folder(failure *why) {
     if (*folder)
         return folder;
-    const char *parent = getenv("TMPDIR");
-    phrase name = phrase_of("%s/pcrbench-XXXXXX", parent && *parent ? parent : "/tmp");
+    phrase name = phrase_of("%s/pcrbench-XXXXXX", scratch_parent());
     if (mkdtemp(name.text) && realpath(name.text, folder) && atexit(scratch_remove) == 0)
         return folder;
     *folder = '\0';

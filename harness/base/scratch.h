@@ -4,6 +4,8 @@
 
 #include "harness/base/failure.h"
 
+/* $TMPDIR, or /tmp. */
+const char *scratch_parent(void);
 /* Made under $TMPDIR at the first call. The path is absolute; NULL on failure. */
 const char *scratch_folder(failure *why);
 /* A signal handler may call it. */

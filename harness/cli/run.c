@@ -2,6 +2,7 @@
 
 #include "harness/base/phrase.h"
 #include "harness/base/replace.h"
+#include "harness/base/scratch.h"
 #include "harness/cli/command.h"
 #include "harness/measure/machine.h"
 #include "harness/verdict/verdict.h"
@@ -38,7 +39,7 @@ bool run_plan_problem(run *r, const problem_defaults *defaults, bool needs_gpu, 
 
 static bool keep_warnings(char *warnings, const char *folder, failure *why) {
     const file_content log = {"compiler.log", warnings, strlen(warnings)};
-    phrase own = phrase_of("%s/pcrbench-warnings-XXXXXX", text_or(getenv("TMPDIR"), "/tmp"));
+    phrase own = phrase_of("%s/pcrbench-warnings-XXXXXX", scratch_parent());
     folder = folder ? folder : text_or(mkdtemp(own.text), own.text);
     if (!replace_files(folder, &log, 1, why))
         return false;

@@ -9,6 +9,7 @@
 #include <inttypes.h>
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
 enum { KEY_VARIANT = 0x300, KEY_KERNEL, KEY_FLAG_SET, MOST_COMPLAINTS = 10 };
 
@@ -24,6 +25,8 @@ static void choose_variant(solve_options *o, const struct argp_state *state) {
     failure why;
     if (o->source && o->problem.device == DEVICE_CPU)
         argp_error(state, "--kernel needs a GPU: the CPU model runs only the built-in kernels");
+    if (!o->source && memchr(o->flag_sets.given, true, o->flag_sets.count))
+        argp_error(state, "--flag-set goes with --kernel");
     if (o->source && !user_kernel_init(&o->kernel, &o->flag_sets, &why))
         argp_error(state, "%s", why.message);
     if (!o->name && !o->source)

@@ -11,6 +11,12 @@ const char *comment_text(const char *line) {
     return marks ? line + marks : NULL;
 }
 
+/* "#,a,b,c,d" numbers its rows, and "#a,b,c,d" is a comment. */
+const char *comment_header_text(const char *line) {
+    const char *comment = comment_text(line);
+    return comment && !(*comment && strchr(",;|", *comment)) ? comment : line;
+}
+
 bool comment_is_line(const char *line, char delimiter) {
     const char *text = comment_text(line);
     if (!text || !*text || *text == ' ')

@@ -16,5 +16,7 @@ bool comment_is_line(const char *line, char delimiter);
 /* Words that give a, b, c and d in their usual order count as prose, since it is safe to skip them.
  */
 comment_kind comment_classify(const char *text);
+/* The part of a line that may be a header: all of it, or what follows the mark of a comment. */
+const char *comment_header_text(const char *line);
 
 #endif

@@ -45,10 +45,9 @@ typedef struct {
 } preamble;
 
 static bool take_header(preamble *seen, record *r, const char *line, int64_t line_number) {
-    const char *comment = comment_text(line);
-    /* "#,a,b,c,d" numbers its rows, and "#a,b,c,d" is a comment. */
-    bool commented = comment && !(*comment && strchr(",;|", *comment));
-    if (!columns_from_header(&seen->header, &seen->twice, r, commented ? comment : line))
+    const char *names = comment_header_text(line);
+    const bool commented = names != line;
+    if (!columns_from_header(&seen->header, &seen->twice, r, names))
         return false;
     seen->commented = commented;
     seen->header.indented &= !commented;

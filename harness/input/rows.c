@@ -141,10 +141,11 @@ static bool store_row(problem *p, bool *taken, const table_row *row, const table
     for (int array = 0; array < ARRAY_COUNT; array++) {
         number value = {row->f64[array], row->f32[array], (number_status)row->status[array]};
         row_span counted = problem_rows_that_count(p, array);
+        const bool is_corner = (array == ARRAY_A && i == 0) || (array == ARRAY_C && i == p->n - 1);
         if (value.status != NUMBER_OK && i >= counted.first && i < counted.end)
             return source_fail(s, row->line, "the value of %c %s%s", letters[array],
                                number_fault(value.status),
-                               p->periodic ? ", and --periodic needs it" : "");
+                               is_corner ? ", and --periodic needs it" : "");
         number_store(p, array, system->offset + i, value);
     }
     return true;

@@ -147,7 +147,7 @@ bool table_has_solution_header(source *s) {
     const char *twice;
     bool ok = record_init(&r, s), found = false;
     for (const char *line; ok && !found && (line = strsep(&rest, "\r\n"));)
-        found = columns_from_header(&c, &twice, &r, line + strspn(line, "#!%"));
+        found = columns_from_header(&c, &twice, &r, comment_header_text(line));
     record_clear(&r);
     free(start);
     return found;

@@ -5,7 +5,7 @@
 #include <math.h>
 #include <stdlib.h>
 
-enum { LEAST_FILL = 999, MASK_GAP = 10, LONE_GAP = 1000000 };
+enum { LEAST_FILL = 999, MASK_GAP = 10, LONE_GAP = 1000000, MOST_FILLS = 4 };
 
 double tolerances_allowance(const tolerances *t, const quantity *q, double truth) {
     double by_entry = fmax(t->absolute, 0) + t->entry * fabs(truth);
@@ -14,8 +14,9 @@ double tolerances_allowance(const tolerances *t, const quantity *q, double truth
     return fmin(fmax(t->relative * q->largest, t->absolute), by_entry);
 }
 
-/* A mask such as 1e20 or -9999 stands far above all else, and would hide every error. */
-static void leave_out_fill_values(quantity_table *table, const output *first, const output *truth) {
+/* A mask such as 1e20 or -9999 stands far above all else, and would hide every error. Returns
+ * whether it found one, since another may lie under it. */
+static bool leave_out_fill_values(quantity_table *table, const output *first, const output *truth) {
     struct {
         size_t at_largest;
         double next;
@@ -27,12 +28,16 @@ static void leave_out_fill_values(quantity_table *table, const output *first, co
         if (size < table->all[index].largest)
             seen[index].next = fmax(seen[index].next, size);
     }
+    bool found = false;
     for (size_t i = 0; i < table->count; i++) {
         const double gap = seen[i].at_largest > 1 ? MASK_GAP : LONE_GAP;
-        if (seen[i].next > 0 && table->all[i].largest >= fmax(LEAST_FILL, gap * seen[i].next))
+        if (seen[i].next > 0 && table->all[i].largest >= fmax(LEAST_FILL, gap * seen[i].next)) {
             table->all[i].largest = seen[i].next;
+            found = true;
+        }
     }
     free(seen);
+    return found;
 }
 
 void deviation_survey(quantity_table *table, const output *first, const output *truth) {
@@ -48,7 +53,8 @@ void deviation_survey(quantity_table *table, const output *first, const output *
             q->smallest = fmin(q->smallest, fabs(truth->values[i]));
         }
     }
-    leave_out_fill_values(table, first, truth);
+    for (int kinds = 0; kinds < MOST_FILLS && leave_out_fill_values(table, first, truth);)
+        kinds++;
 }
 
 void deviation_add(deviation *each, const quantity_table *table, const output *first,

@@ -75,17 +75,18 @@ static int64_t record_length(const source *s, int64_t at, bool swapped) {
     if (at + 8 <= s->size)
         memcpy(&marker, s->bytes + at, 4);
     const int32_t length = (int32_t)(swapped ? __builtin_bswap32(marker) : marker);
-    return length > 0 && length <= s->size - at - 8 &&
+    return length >= 0 && length <= s->size - at - 8 &&
                    memcmp(s->bytes + at, s->bytes + at + 4 + length, 4) == 0
                ? length
                : -1;
 }
 
+/* Empty records alone are a file of zeros. */
 static bool is_all_records(const source *s, bool swapped) {
-    int64_t at = 0;
-    for (int64_t length; (length = record_length(s, at, swapped)) > 0;)
+    int64_t at = 0, held = 0;
+    for (int64_t length; (length = record_length(s, at, swapped)) >= 0; held += length)
         at += length + 8;
-    return at == s->size;
+    return at == s->size && held > 0;
 }
 
 /* A record that is no whole number of values holds something else. Sizes and short headings are

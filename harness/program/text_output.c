@@ -93,6 +93,13 @@ static void note_words(text_reader *r, const char *line, line_shape shape) {
         o->garbled_line = r->line;
 }
 
+/* A bare "s" is no clock word: "time 0.1 s" is a timing, and "period 7.25 s" may be a result. */
+static clock_words with_unit(clock_words label, clock_words unit) {
+    if (unit == CLOCK_NOWHERE)
+        return label ? CLOCK_CERTAIN : CLOCK_BESIDE;
+    return unit > label ? unit : label;
+}
+
 static void read_line(text_reader *r, const char *line) {
     output *o = r->output;
     line_shape shape = shape_of(line);
@@ -111,9 +118,8 @@ static void read_line(text_reader *r, const char *line) {
         const char *label_start = unit_end > from ? unit_end : from;
         unit_end = printed_clock_unit_end(&n);
         clock_words clock = printed_clock_words(label_start, n.start);
-        if (unit_end > n.end && clock != CLOCK_CERTAIN)
-            clock =
-                printed_clock_words(n.end, unit_end) == CLOCK_BESIDE ? CLOCK_BESIDE : CLOCK_CERTAIN;
+        if (unit_end > n.end)
+            clock = with_unit(clock, printed_clock_words(n.end, unit_end));
         if (!clock && r->heading_names_clock && !add_words(&label, label_start, n.start))
             clock = CLOCK_NEARBY;
         q->clock = clock ? clock : q->clock;

@@ -124,8 +124,7 @@ phrase answer_sentence(const advice *a) {
     phrase words = sentence(a);
     const result_row *row = a->about->row;
     const bool total_misses =
-        row->total_error > tolerance_total_limit(tolerances_of(a->results), row) &&
-        row->total_error > 1.01 * row->forward_error;
+        tolerance_misses_in_total(a->results, row) && row->total_error > 1.01 * row->forward_error;
     if (a->about->verdict == SAFE && total_misses)
         phrase_add(&words, ", ", "but rounding the inputs to float brings the total to %s",
                    phrase_error(row->total_error).text);

@@ -212,9 +212,7 @@ static void put_other_solvers(caveats *c, size_t listed) {
             phrase_add(&words, ", ", "%s %s", phrase_count(counts[v]).text, verdict_code_names[v]);
     if (*words.text)
         words = phrase_of("Other variants: %s.", words.text);
-    const bool spoilt =
-        a->fastest && a->fastest->row->total_error >
-                          tolerance_total_limit(tolerances_of(a->results), a->fastest->row);
+    const bool spoilt = a->fastest && tolerance_misses_in_total(a->results, a->fastest->row);
     if (a->fastest && !spoilt && !row_same_kernel(a->fastest->row, a->subject->row))
         phrase_add(&words, " ", "Fastest safe solver: %s, %s ms (%s).",
                    text_or(a->fastest->row->variant, "?"),

@@ -1,4 +1,5 @@
 #include "harness/report/diagnosis.h"
+#include "harness/verdict/tolerance.h"
 
 #include <float.h>
 #include <math.h>
@@ -12,7 +13,7 @@ static phrase safe_solvers(const results *r, const row_group *g, const result_ro
     for (size_t i = 0; i < g->count; i++) {
         const result_row *row = g->rows[i];
         if (row->rank == 0 && row->role != ROLE_INCREMENT && !row_same_kernel(row, failed) &&
-            row_verdict(row) == SAFE && !(row->total_error > r->tolerance))
+            row_verdict(row) == SAFE && !tolerance_misses_in_total(r, row))
             phrase_add(&safe, ", ", "%s", text_or(row->variant, "?"));
     }
     return *safe.text ? phrase_of(" Safe here: %s.", safe.text) : safe;

@@ -79,8 +79,9 @@ program_ruling program_rule_quantity(const judgement *j, const program_evidence 
     if (e->varies && !q.own->broke &&
         c->from_precise[index].largest > BEYOND_NOISE * q.between_runs->largest)
         return (program_ruling){INCONCLUSIVE, REASON_VARIES};
-    if (e->may_be_result && !q.own->broke &&
-        (has_tolerance ? q.own->share > 1 : q.own->largest > WITHIN_NOISE * q.noise->largest))
+    const bool moves =
+        has_tolerance ? q.own->share > 1 : q.own->largest > WITHIN_NOISE * q.noise->largest;
+    if (e->may_be_result && (q.own->broke ? isinf(q.own->worst.value) : moves))
         return (program_ruling){INCONCLUSIVE, REASON_MAY_BE_TIMING};
     /* A rate is infinite where a time came out as zero. */
     if (e->set_aside && (!q.own->broke || isinf(q.own->worst.value)))
@@ -90,11 +91,12 @@ program_ruling program_rule_quantity(const judgement *j, const program_evidence 
                                 : (program_ruling){UNSAFE, REASON_NOT_FINITE};
     if (q.own->became_finite)
         return (program_ruling){INCONCLUSIVE, REASON_PRECISE_NOT_FINITE};
+    const bool blew_up = (double)q.quantity->not_finite > MOST_MASKED * (double)q.quantity->count;
+    /* Against a finite reference, a build may be right where precise is not. */
+    if (q.has_reference ? blew_up && !q.precise->broke : blew_up || q.noise->became_finite)
+        return (program_ruling){PRECISE_ALSO_FAILS, REASON_PRECISE_NOT_FINITE};
     if (q.has_reference)
         return has_tolerance ? against_reference(&q) : against_noise(&q);
-    if (q.noise->became_finite ||
-        (double)q.quantity->not_finite > MOST_MASKED * (double)q.quantity->count)
-        return (program_ruling){PRECISE_ALSO_FAILS, REASON_PRECISE_NOT_FINITE};
     if ((q.noise->broke || q.noise_state == NOISE_BREAKS_RUN) &&
         (has_tolerance || q.own->largest > q.between_runs->largest))
         return (program_ruling){INCONCLUSIVE, REASON_FRAGILE};

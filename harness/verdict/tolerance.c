@@ -47,3 +47,7 @@ double tolerance_total_limit(tolerances t, const result_row *row) {
         return fmin(t.relative, t.absolute >= 0 ? NAN : t.entry);
     return fmax(t.entry, 0) + (t.absolute >= 0 ? t.absolute / row->largest_solution : 0);
 }
+
+bool tolerance_misses_in_total(const results *r, const result_row *row) {
+    return row->total_error > tolerance_total_limit(tolerances_of(r), row);
+}

@@ -29,5 +29,6 @@ assessment tolerance_assess_row(tolerances t, const result_row *row);
 bool tolerance_passes_zeros(tolerances t, double largest);
 /* The total error, which is a relative one, above which the row misses the tolerances. */
 double tolerance_total_limit(tolerances t, const result_row *row);
+bool tolerance_misses_in_total(const results *r, const result_row *row);
 
 #endif

@@ -33,6 +33,8 @@ static void a_constant_is_forgiven_only_on_request(void **state) {
     const char *shifted = scratch_text("shifted.txt", "8\n9\n10\n11\n12\n");
     expect(1, UNEVEN "--tol 1e-9", shifted);
     expect(0, UNEVEN "--tol 1e-9 --up-to-constant", shifted);
+    expect(1, UNEVEN "--tol 1e-9 --up-to-constant",
+           scratch_text("flat.txt", "1e30\n1e30\n1e30\n1e30\n1e30\n"));
 }
 
 static void it_scores_what_solve_prints_as_advise_does(void **state) {

@@ -87,6 +87,10 @@ static void a_system_that_float_cannot_hold_is_not_passed_over(void **state) {
     advised_on(0, "system,a,b,c,d\n0,0,3,1,1\n0,1,3,0,1\n1,0,1,0,1e-50\n1,0,1,0,1e-50\n",
                "--entry-tol 1e-5");
     assert_contains(said, "brings the total to 1.0e+00");
+    advised(1, "--family adi --n 64 --batch 4 --steps 300 --entry-tol 1e-5 --variants "
+               "pcr-fastmath,accurate");
+    assert_contains(said, "no solver");
+    assert_null(strstr(said, "Safe here"));
 }
 
 static void land_does_not_hide_a_state_that_has_decayed(void **state) {

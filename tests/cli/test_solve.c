@@ -66,6 +66,9 @@ static void only_mpfr_solves_what_needs_pivoting(void **state) {
     const char *swapped = scratch_text("swapped.csv", "a,b,c,d\n0,0,1,2\n1,0,0,1\n");
     assert_contains(expect(1, SOLVE "--input %s --variant gsl", swapped).err,
                     "system 0: the solver reports a breakdown");
+    assert_contains(
+        expect(2, SOLVE "--input " CASES "tiny-pivot.csv --variant gsl --flag-set a=-O0").err,
+        "goes with --kernel");
     command_result wrong = expect(1, SOLVE "--input " CASES "tiny-pivot.csv --variant gsl");
     assert_solution(wrong, 2, (double[]){0, 1}, 0);
     assert_contains(wrong.err, "system 0: the answer is wrong");

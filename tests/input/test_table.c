@@ -122,6 +122,12 @@ static void corners_follow_the_periodic_flag(void **state) {
     input_clear(&systems);
     request.path = "tests/cases/spellings/reordered.csv";
     assert_refused(request, "line 2: the value of a is missing, and --periodic needs it");
+    request = text_request("a,b,c,d\n1,4,1,1\n1,4,1,NA\n1,4,1,1\n");
+    request.periodic = true;
+    failure why;
+    assert_false(input_read(&(input_systems){0}, &request, &why));
+    assert_contains(why.message, "the value of d is missing");
+    assert_null(strstr(why.message, "--periodic"));
 }
 
 static void assumptions_are_announced(void **state) {

@@ -1,4 +1,4 @@
-// PCR_PIVOTING leaves a small residual for any regular matrix, and flags a singular one.
+// PCR_PIVOTING leaves a small residual for any regular matrix, and flags these singular ones.
 #include "hostile.cuh"
 #include "lapack_types.cuh"
 

@@ -94,6 +94,11 @@ static void binary_files_are_read(void **state) {
     assert_true(read_bytes(records, sizeof records, OUTPUT_F64));
     assert_values(1.5, -2);
 
+    const uint32_t with_empty[] = {0, 0, 8, 0, 0x3ff80000, 8}, zeros[] = {0, 0, 0, 0};
+    assert_true(read_bytes(with_empty, sizeof with_empty, OUTPUT_F64));
+    assert_values(1.5);
+    assert_true(read_bytes(zeros, sizeof zeros, OUTPUT_F64));
+    assert_values(0, 0);
     const uint32_t big_endian[] = {0x08000000, 0x0000f83f, 0, 0x08000000};
     assert_true(read_bytes(big_endian, sizeof big_endian, OUTPUT_F64));
     assert_values(1.5);

@@ -88,6 +88,7 @@ static void a_reference_is_the_truth(void **state) {
           {"1.0000000", "1.0000001", "1.0100000", IS(UNSAFE, TOLERANCE), .tol = 1e-4, .reference = "1"},
           {"1", "-1", "1", IS(PRECISE_ALSO_FAILS, PRECISE_ERROR), .reference = "0"},
           {"1", "-1", "0", IS(SAFE, NONE), .reference = "0"},
+          {"nan", "nan", "nan", IS(PRECISE_ALSO_FAILS, PRECISE_NOT_FINITE), .tol = 1e-4, .reference = "nan"},
           {"inf", "1", "1", IS(SAFE, NONE), .reference = "1"});
 }
 
@@ -127,6 +128,7 @@ static void thin_evidence_is_never_safe(void **state) {
 static void a_fill_value_hides_nothing(void **state) {
     CHECK({"1e20\n1e20\n17.30000", "1e20\n1e20\n17.30001", "1e20\n1e20\n16.88000", IS(UNSAFE, TOLERANCE), .tol = 1e-4},
           {"-999\n-999\n17.30000", "-999\n-999\n17.30001", "-999\n-999\n17.31000", IS(UNSAFE, TOLERANCE), .tol = 1e-4},
+          {"1e20\n1e20\n-9e8\n-9e8\n17.30000", "1e20\n1e20\n-9e8\n-9e8\n17.30001", "1e20\n1e20\n-9e8\n-9e8\n16.88000", IS(UNSAFE, TOLERANCE), .tol = 1e-4},
           {"3.2e25\n17.30000", "3.2e25\n17.30001", "3.2e25\n16.88000", IS(UNSAFE, TOLERANCE), .tol = 1e-4},
           {"1000.000\n17.30000", "1000.001\n17.30001", "1000.000\n17.31000", IS(SAFE, NONE), .tol = 1e-4});
 }
@@ -141,6 +143,8 @@ static void timings_are_left_out_and_atomics_are_not(void **state) {
           {"took 1.2 s\n1.000000", "took 9.0 s\n1.000001", "took 600 ms\n1.000000", IS(SAFE, NONE)},
           {"on 20261225 193301.123\n1.000000", "on 20261225 193302.000\n1.000001", "on 20261225 193309.001\n1.000000", IS(SAFE, NONE)},
           {"flow 4.20 kg/s\n1.000000", "flow 4.20 kg/s\n1.000001", "flow 4.57 kg/s\n1.000000", IS(INCONCLUSIVE, MAY_BE_TIMING), .tol = 1e-4},
+          {"period 7.25 s\n1.000000", "period 7.25 s\n1.000001", "period 7.89 s\n1.000000", IS(INCONCLUSIVE, MAY_BE_TIMING), .tol = 1e-4},
+          {"decay time: 2.5\n1.000000", "decay time: 2.5\n1.000001", "decay time: inf\n1.000000", IS(INCONCLUSIVE, MAY_BE_TIMING), .tol = 1e-4},
           {"wall shear 1.23\n1.000000", "wall shear 1.23\n1.000001", "wall shear 1.34\n1.000000", IS(INCONCLUSIVE, MAY_BE_TIMING)},
           {"took 5.312 ms", "took 9.001 ms", "took 2.100 ms", IS(INCONCLUSIVE, NO_RESULT), .again = "took 5.377 ms"},
           {"travel time 5.312345", "travel time 5.312346", "travel time 2.100000", IS(UNSAFE, DIGITS)},
