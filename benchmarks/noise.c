@@ -3,6 +3,7 @@
 #include "harness/base/scratch.h"
 #include "harness/base/text.h"
 #include "harness/problem/family.h"
+#include "harness/problem/step.h"
 #include "harness/program/file.h"
 #include "harness/verdict/program_evidence.h"
 #include "reference/reference.h"
@@ -30,21 +31,13 @@ static bool write_workload(size_t index, failure *why) {
     family_request request = {family, n, SYSTEMS + 1, PRECISION_F32, .seed = 1, steps, NAN};
     if (!family_generate(&p, &request, why))
         return false;
-    bool crank_nicolson = p.step_rule == STEP_CRANK_NICOLSON, written = true;
+    bool written = true;
     double *truth = allocated(calloc(SYSTEMS * (size_t)n, sizeof *truth));
 #pragma omp parallel for
     for (int64_t i = 1; i <= SYSTEMS; i++) {
-        const float *const *arrays = (const float *const *)p.arrays;
-        reference_system system = {n,
-                                   sizeof(float),
-                                   false,
-                                   arrays[0] + i * n,
-                                   arrays[1] + i * n,
-                                   arrays[2] + i * n,
-                                   arrays[3] + i * n};
+        const reference_system system = problem_system(&p, i);
+        const reference_step step = step_of(&p, i);
         reference_solution x;
-        reference_step step = {crank_nicolson ? 2 : 1, crank_nicolson ? -1 : 0, system};
-        step.terms.d = NULL;
         reference_march(&x, &system, &step, &steps, 1);
         memcpy(truth + (i - 1) * n, x.high, (size_t)n * sizeof *truth);
         reference_solution_clear(&x);
@@ -54,7 +47,7 @@ static bool write_workload(size_t index, failure *why) {
                               SYSTEMS * (size_t)n * sizeof(float));
     truths[index] = text_of("%s.truth", family);
     sizes[index] = text_of("%d %d %d %s", (int)n, SYSTEMS, (int)steps,
-                           crank_nicolson ? "crank-nicolson" : "copy");
+                           p.step_rule == STEP_CRANK_NICOLSON ? "crank-nicolson" : "copy");
     written &= file_write(truths[index], "w", (char *)truth, SYSTEMS * (size_t)n * sizeof *truth);
     free(truth);
     problem_clear(&p);

@@ -112,7 +112,7 @@ int main(int argc, char **argv) {
     machine_short_name(card, sizeof card, &gpu);
     const std::string folder = std::string("results/") + card + "/sweep";
     require_done(replace_prepare_folder(folder.c_str(), &why));
-    const bool kinds_right = report_kinds(gpu, folder + "/kinds.md", step);
+    const bool kinds_right = report_kinds(gpu, folder.c_str(), step);
     if (only_kinds)
         return !kinds_right;
 

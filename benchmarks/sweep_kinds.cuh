@@ -7,9 +7,9 @@
 #include "repeated_batch.cuh"
 
 #include <map>
-#include <string>
 
 extern "C" {
+#include "harness/base/draft.h"
 #include "harness/report/page.h"
 }
 
@@ -84,14 +84,13 @@ int add_kinds(const page *p, const device &gpu, int step) {
             if (layout != Layout::ragged || &kind == &kinds().front())
                 add_kind(&t, batch, kind, layout, step);
     table_finish(&t, p);
-    (void)fflush(p->out);
     return batch.wrong;
 }
 
 // Returns whether every answer was right.
-inline bool report_kinds(const device &gpu, const std::string &path, int step) {
-    const page p = {fopen(path.c_str(), "w"), true, false};
-    require(p.out, "cannot write the report of the kinds");
+inline bool report_kinds(const device &gpu, const char *folder, int step) {
+    file_content report;
+    const page p = {draft_open(&report, "kinds.md"), true, false};
     page_heading(&p, "libpcr on each kind of problem: %s", gpu.card.name);
     page_paragraph(
         &p,
@@ -108,8 +107,11 @@ inline bool report_kinds(const device &gpu, const std::string &path, int step) {
         wrong);
     page_command(&p, "make benchmarks && PCRBENCH_HOME=build build/benchmarks/sweep.gpu --kinds %d",
                  step);
-    require(fclose(p.out) == 0, "cannot write the report of the kinds");
-    printf("Wrote %s\n", path.c_str());
+    draft_close(p.out);
+    failure why;
+    require(replace_files(folder, &report, 1, &why), why.message);
+    free(report.bytes);
+    printf("Wrote %s/kinds.md\n", folder);
     return wrong == 0;
 }
 

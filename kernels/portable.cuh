@@ -4,6 +4,10 @@
 
 #include <cuda_runtime.h>
 
+static inline const char *message_of(cudaError_t error) {
+    return error == cudaSuccess ? nullptr : cudaGetErrorString(error);
+}
+
 // In place of <<<...>>>, which only nvcc reads. Reports this launch's error and no earlier one.
 template <typename... Parameters, typename... Arguments>
 cudaError_t launch(void (*kernel)(Parameters...), dim3 grid, dim3 block, size_t shared_bytes,

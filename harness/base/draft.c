@@ -26,8 +26,12 @@ file_content draft_read(int descriptor) {
     const off_t end = lseek(descriptor, 0, SEEK_END);
     const size_t size = end > 0 ? (size_t)end : 0;
     file_content content = {.bytes = allocated(calloc(size + 1, 1))};
-    for (ssize_t got = 1; got > 0 && content.size<size; content.size += got> 0 ? (size_t)got : 0)
-        got = pread(descriptor, content.bytes + content.size, size - content.size,
-                    (off_t)content.size);
+    while (content.size < size) {
+        const ssize_t got = pread(descriptor, content.bytes + content.size, size - content.size,
+                                  (off_t)content.size);
+        if (got <= 0)
+            break;
+        content.size += (size_t)got;
+    }
     return content;
 }

@@ -10,14 +10,8 @@
 
 static bool measure(measurement *m, const blamed_kernel *k, failure *why) {
     bool ok = true;
-    for (task *t = k->tasks->tasks; ok && t < k->tasks->tasks + k->tasks->count; t++) {
-        measure_plan plan = t->plan;
-        char *options = task_options(t, k->where);
-        plan.problem_options = options;
-        plan.parameter = t->request.parameter;
-        ok = measure_problem(m, &t->truth, &plan, why);
-        free(options);
-    }
+    for (task *t = k->tasks->tasks; ok && t < k->tasks->tasks + k->tasks->count; t++)
+        ok = task_measure(t, m, k->where, why);
     return ok;
 }
 

@@ -8,7 +8,7 @@
 
 typedef struct {
     program_request request;
-    run_options run; /* the tolerances and folders, for run_record and run_save */
+    run_options run; /* the tolerances and folders, for outcome_record and outcome_save */
     word_list files, arguments;
     word_list owned;  /* what the request points to */
     const char *name; /* for people */

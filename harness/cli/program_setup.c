@@ -43,11 +43,9 @@ static bool lies_here(const char *path) {
 /* Saving the results would replace a file of the user's that has the name of one of ours. */
 static bool check_not_ours(const char *path, const char *out, failure *why) {
     static const char *const ours[] = {"results.json", "results.csv", "report.md"};
-    struct stat theirs, saved;
     for (size_t i = 0; path && out && i < sizeof ours / sizeof *ours; i++) {
         char *own = text_of("%s/%s", out, ours[i]);
-        const bool same = stat(path, &theirs) == 0 && stat(own, &saved) == 0 &&
-                          theirs.st_dev == saved.st_dev && theirs.st_ino == saved.st_ino;
+        const bool same = file_is_same(path, own);
         free(own);
         if (same)
             return fail(why, EXIT_BAD_INPUT, "--out %s would replace your %s; name another folder",

@@ -10,13 +10,9 @@
 
 static const reference_error undone = {INFINITY, INFINITY, INFINITY, 0, INFINITY};
 
-static size_t array_bytes(const problem *p) {
-    return (size_t)(p->n * p->batch) * precision_size(p->precision);
-}
-
 /* To be freed; NULL if the solver did not get through it. */
 static void *solve(const experiment *e, const problem *p) {
-    void *x = malloc(array_bytes(p));
+    void *x = malloc(problem_array_bytes(p));
     stage s;
     failure unused;
     if (!stage_init(&s, e->solver->device, p, e->order, e->shared_matrix, &unused) || !x ||
@@ -150,7 +146,7 @@ double experiment_scaled_condition(const experiment *e) {
  */
 static void transpose(void **array, const problem *p, bool to_interleaved) {
     const pcrbench_job shape = layout_shape(p, LAYOUT_INTERLEAVED, false);
-    void *other = allocated(malloc(array_bytes(p)));
+    void *other = allocated(malloc(problem_array_bytes(p)));
     (to_interleaved ? layout_scatter : layout_gather)(other, *array, &shape);
     free(*array);
     *array = other;

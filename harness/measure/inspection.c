@@ -11,7 +11,7 @@ static bool out_of_memory(const problem *p, failure *why) {
 }
 
 bool inspection_init(inspection *in, const problem *p, failure *why) {
-    *in = (inspection){.x = malloc((size_t)(p->n * p->batch) * precision_size(p->precision)),
+    *in = (inspection){.x = malloc(problem_array_bytes(p)),
                        .flags = malloc((size_t)p->batch * sizeof *in->flags),
                        .systems = malloc((size_t)p->batch * sizeof *in->systems)};
     return (in->x && in->flags && in->systems) || out_of_memory(p, why);

@@ -42,10 +42,6 @@ static bool is_judged_closely(const sitting *s) {
     return s->plan->purpose <= PURPOSE_WORKLOAD || s->plan->purpose == PURPOSE_HARD;
 }
 
-static size_t solution_bytes(const problem *p) {
-    return (size_t)(p->n * p->batch) * precision_size(p->precision);
-}
-
 static result_row *add_row(const measurement *m, const truth *t, const measure_plan *plan,
                            const variant *v) {
     const problem *p = t->problem;
@@ -99,10 +95,10 @@ static bool look_closer(sitting *s, size_t index, failure *why) {
     if (row->rank == 0) {
         free(s->baseline_x);
         s->baseline_x = s->inspection.whole && tolerances_given(m->tolerances)
-                            ? malloc(solution_bytes(p))
+                            ? malloc(problem_array_bytes(p))
                             : NULL;
         if (s->baseline_x)
-            memcpy(s->baseline_x, s->inspection.x, solution_bytes(p));
+            memcpy(s->baseline_x, s->inspection.x, problem_array_bytes(p));
         s->baseline = index;
     }
     const result_row *baseline = row->rank > 0 && row_same_kernel(row, row_of(s, s->baseline))
@@ -298,7 +294,7 @@ bool measure_solution(measurement *m, truth *t, const measure_plan *plan, const 
     inspection in;
     bool ok = inspection_init(&in, p, why);
     if (ok) {
-        memcpy(in.x, x, solution_bytes(p));
+        memcpy(in.x, x, problem_array_bytes(p));
         memset(in.flags, 0, (size_t)p->batch * sizeof *in.flags);
     }
     ok = ok && inspection_take(&in, t, false, why) && screening_run(&in, t, m->tolerances, why);

@@ -68,8 +68,7 @@ static bool time_repeated(measurement *m, timed_solvers *timed, const device *wh
         return false;
     stage s;
     bool ok = stage_init(&s, where, &repeated, plan->order, plan->shared_matrix, why);
-    char *x = ok ? allocated(malloc((size_t)(p->n * repeated.batch) * precision_size(p->precision)))
-                 : NULL;
+    char *x = ok ? allocated(malloc(problem_array_bytes(&repeated))) : NULL;
     size_t kept = 0;
     for (size_t i = 0; ok && i < timed->count; i++)
         if (takes_batch(m, timed->solvers[i], &s, &repeated, plan, x)) {

@@ -52,6 +52,10 @@ problem problem_before_rounding(const problem *p, problem *step);
 /* Against the limits alone. */
 bool problem_check_size(const char *name, int64_t n, int64_t batch, failure *why);
 
+static inline size_t problem_array_bytes(const problem *p) {
+    return (size_t)(p->n * p->batch) * precision_size(p->precision);
+}
+
 static inline int64_t problem_place_in_file(const problem *p, int64_t system) {
     return p->positions ? p->positions[system] : system;
 }

@@ -67,11 +67,10 @@ static bool read_reference(judgement *j, size_t index, failure *why) {
         found = parsed ? reference->count : found;
         read |= parsed;
     }
-    return read &&
-           fail(why, EXIT_BAD_INPUT,
-                "%s has %zu values, and the precise build gave %zu in %s; they must match "
-                "one for one, and --ignore drops lines from both",
-                name.path, found, wanted, text_or(j->request->outputs[index].path, "the output"));
+    return read && fail(why, EXIT_BAD_INPUT,
+                        "%s has %zu values, and the precise build gave %zu in %s; they must match "
+                        "one for one, and --ignore drops lines from both",
+                        name.path, found, wanted, output_title(&j->request->outputs[index]));
 }
 
 bool comparison_start(candidate *c, judgement *j, failure *why) {

@@ -28,11 +28,9 @@ static bool is_product(const char *path, const char *bytes, size_t size) {
            text_is(ending, ".ptx") || text_is(ending, ".fatbin");
 }
 
-static bool is_output(const folder_copy *c, const struct stat *file) {
-    struct stat named;
+static bool is_output(const folder_copy *c, const char *path) {
     for (size_t i = 0; i < c->request->output_count; i++)
-        if (stat(text_or(c->request->outputs[i].path, ""), &named) == 0 &&
-            named.st_dev == file->st_dev && named.st_ino == file->st_ino)
+        if (file_is_same(text_or(c->request->outputs[i].path, ""), path))
             return true;
     return false;
 }
@@ -50,7 +48,7 @@ static bool copy_file(folder_copy *c, const char *path, const char *to, const st
     bool text = !product && !memchr(bytes, 0, size < 4096 ? size : 4096);
     size_t largest = text && !c->for_runs ? LARGEST_TEXT : LARGEST_DATA;
     bool linked =
-        size > largest && (!product || c->for_runs) && !c->unguarded && !is_output(c, file);
+        size > largest && (!product || c->for_runs) && !c->unguarded && !is_output(c, path);
     FILE *out = linked ? NULL : fopen(to, "we");
     if (out && text)
         copy_relocate(out, c, bytes, size);

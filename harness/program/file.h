@@ -12,6 +12,7 @@ bool file_write(const char *path, const char *mode, const char *bytes, size_t si
 /* A file, or a folder with all in it. Follows no link. */
 void file_remove(const char *path);
 
+bool file_is_same(const char *path, const char *other);
 bool path_lies_in(const char *path, const char *folder);
 
 #endif

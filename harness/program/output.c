@@ -54,9 +54,7 @@ static bool read_npy(output *o, source *s, const output_reading *reading) {
     npy_header h;
     if (!npy_header_read(&h, s))
         return false;
-    int64_t count = 1;
-    for (int axis = 0; axis < h.axes; axis++)
-        count *= h.shape[axis];
+    const int64_t count = h.count;
     if (!start_binary(o, s, count, reading))
         return false;
     h.data.row_step = 1;
@@ -139,7 +137,7 @@ bool output_read(output *o, const char *path, const output_name *name,
         return true;
     source s;
     bool read = source_open(&s, path, why);
-    s.path = text_or(name->path, "the output");
+    s.path = output_title(name);
     if (read && source_starts_with(&s, NPY_MAGIC))
         read = read_npy(o, &s, reading);
     else if (read)

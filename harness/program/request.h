@@ -18,6 +18,10 @@ typedef struct {
     output_format format;
 } output_name;
 
+static inline const char *output_title(const output_name *name) {
+    return name->path ? name->path : "the output";
+}
+
 typedef struct {
     const char *build, *run; /* shell commands, in the current folder */
     bool builds_elsewhere;   /* the build only reads that folder, and writes $PCRBENCH_BUILD */

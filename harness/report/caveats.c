@@ -180,11 +180,10 @@ static void put_refusals(caveats *c) {
     phrase words = {0}, left_out = {0};
     const result_row *textbook = NULL;
     for (const standing *s = a->standings; s < a->standings + a->count; s++) {
-        const size_t before = kernels.count;
         if (s->row->status_code == STATUS_LEFT_OUT)
             phrase_add(&left_out, ", ", "%s", text_or(s->row->variant, "?"));
         if (row_ran(s->row) || s->row->status_code == STATUS_LEFT_OUT ||
-            name_list_place(&kernels, s->row->kernel) < before)
+            !name_list_add(&kernels, s->row->kernel))
             continue;
         phrase_add(&words, ", ", "%s", text_or(s->row->kernel, "?"));
         if (!c->page->brief || s->row->role == ROLE_USER)

@@ -132,11 +132,10 @@ void section_hard_families(const page *p, const results *r) {
         verdict_code worst = NO_VERDICT;
         for (size_t i = 0; i < g->count; i++) {
             const result_row *row = g->rows[i];
-            const size_t named = harmful.count;
             if (!row_same_kernel(row, group_subject(g)))
                 continue;
             worst = row_verdict(row) > worst ? row_verdict(row) : worst;
-            if (row_verdict(row) == UNSAFE && name_list_place(&harmful, row->variant) == named)
+            if (row_verdict(row) == UNSAFE && name_list_add(&harmful, row->variant))
                 phrase_add(&flags, ", ", "%s", phrase_flags(row).text);
         }
         phrase_add(&broken[worst], ", ", "%s (%s)", text_or(g->first->family, "?"),

@@ -35,6 +35,8 @@ size_t list_count(const results *r, const list_info *list);
 void *list_entry(const results *r, const list_info *list, size_t index);
 void *list_add(results *r, const list_info *list);
 
+/* All that row_set_variant sets, but the name and the flags. */
+void row_set_build(result_row *row, const variant *v);
 /* Gives a row from release 6be43da the fields that it left to names and messages. */
 void row_upgrade(result_row *row, const results *r);
 

@@ -102,9 +102,7 @@ void results_clear(results *r) {
     results_init(r);
 }
 
-void row_set_variant(result_row *row, const variant *v) {
-    text_set(&row->variant, "%s", v->name);
-    text_set(&row->flags, "%s", v->flags);
+void row_set_build(result_row *row, const variant *v) {
     text_set(&row->kernel, "%s", v->kernel);
     text_set(&row->flag_set, "%s", v->set->name);
     text_set(&row->baseline, "%s", v->baseline);
@@ -112,6 +110,12 @@ void row_set_variant(result_row *row, const variant *v) {
         text_set(&row->source_edit, "__fdividef(a, b)");
     row->rank = v->set->rank;
     row->role = v->role;
+}
+
+void row_set_variant(result_row *row, const variant *v) {
+    text_set(&row->variant, "%s", v->name);
+    text_set(&row->flags, "%s", v->flags);
+    row_set_build(row, v);
 }
 
 void row_set_status(result_row *row, row_status code, const char *words) {

@@ -120,13 +120,18 @@ size_t name_list_place(name_list *list, const char *name) {
     return place;
 }
 
+bool name_list_add(name_list *list, const char *name) {
+    const size_t before = list->count;
+    name_list_place(list, name);
+    return list->count > before;
+}
+
 row_list selection_variants(const selection *s) {
     name_list names = {0};
     row_list variants = {0};
     for (const row_group *g = s->groups; g < s->groups + s->count; g++)
         for (size_t i = 0; i < g->count; i++)
-            if (name_list_place(&names, g->rows[i]->variant) == variants.count &&
-                variants.count < VARIANT_LIMIT)
+            if (name_list_add(&names, g->rows[i]->variant))
                 variants.rows[variants.count++] = g->rows[i];
     return variants;
 }

@@ -25,15 +25,9 @@ static void upgrade_build(result_row *row) {
                                                                     : ROLE_KERNEL,
                                        &set);
 
-    char *stored_name = row->variant, *stored_flags = row->flags;
-    row->variant = row->flags = NULL;
-    row_set_variant(row, known ? known : &guessed);
-    free(row->variant);
-    free(row->flags);
-    row->variant = stored_name;
-    row->flags = stored_flags;
+    row_set_build(row, known ? known : &guessed);
     if (row->rank == 0)
-        text_set(&row->baseline, "%s", stored_name);
+        text_set(&row->baseline, "%s", row->variant);
 }
 
 static row_status status_of(const result_row *row) {

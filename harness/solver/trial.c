@@ -34,7 +34,7 @@ static bool write_at(int file, const void *bytes, size_t size, size_t offset) {
 }
 
 static bool write_arrays(int file, const problem *p) {
-    size_t bytes = (size_t)(p->n * p->batch) * precision_size(p->precision);
+    size_t bytes = problem_array_bytes(p);
     for (size_t array = 0; array < ARRAY_COUNT; array++)
         if (!write_at(file, p->arrays[array], bytes, sizeof(trial_order) + array * bytes))
             return false;

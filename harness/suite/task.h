@@ -50,6 +50,7 @@ bool task_load(task *t, failure *why);
 bool task_find_truth(task *t, const device *where, failure *why);
 /* Loads the problem and works out its truth. The task must not move after that. */
 bool task_prepare(task *t, const device *where, failure *why);
+bool task_measure(task *t, measurement *m, const device *where, failure *why);
 void task_release(task *t);
 
 /* The options that name this problem, as a shell takes them. To be freed. */

@@ -44,14 +44,13 @@ static void announce(const measurement *m, const task_list *list, size_t index) 
         m->progress(NULL, subject);
 }
 
-static bool measure_task(task *t, measurement *m, const device *where, failure *why) {
+bool task_measure(task *t, measurement *m, const device *where, failure *why) {
     measure_plan plan = t->plan;
     char *options = task_options(t, where);
     plan.problem_options = options;
     plan.parameter = t->request.parameter;
     bool ok = measure_problem(m, &t->truth, &plan, why);
     free(options);
-    task_release(t);
     return ok;
 }
 
@@ -69,7 +68,8 @@ bool task_list_run(task_list *list, measurement *m, const device *where, failure
     for (size_t i = 0; ok && i < count; i++) {
         announce(m, list, i);
         ok = await_preparation(&preparations[i], why) &&
-             measure_task(&list->tasks[i], m, where, why);
+             task_measure(&list->tasks[i], m, where, why);
+        task_release(&list->tasks[i]);
     }
     for (size_t i = 0; i < count; i++)
         if (preparations[i].in_thread)

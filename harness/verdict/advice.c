@@ -115,10 +115,10 @@ static answer_kind decide(advice *a) {
         a->about = a->asked && a->asked->verdict == UNSAFE ? a->asked : a->subject;
         return a->about == a->subject ? ANSWER_INCONCLUSIVE : ANSWER_NO;
     }
-    if (a->subject->verdict != SAFE && !a->quickest)
-        return a->asked ? ANSWER_PRECISE_FAILS : ANSWER_ONE_BUILD;
     if (!a->asked)
         return ANSWER_ONE_BUILD;
+    if (a->subject->verdict != SAFE && !a->quickest)
+        return ANSWER_PRECISE_FAILS;
     a->chosen = a->subject->verdict == SAFE ? choose(a) : a->quickest;
     const bool gate_fails =
         a->asked->verdict != SAFE && text_is(a->asked->row->variant, a->results->required);

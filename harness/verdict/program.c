@@ -14,7 +14,7 @@ static void rule(program_finding *f, verdict_code verdict, program_reason reason
 }
 
 static const char *output_name_of(const judgement *j, size_t index) {
-    return text_or(j->request->outputs[index].path, "the output");
+    return output_title(&j->request->outputs[index]);
 }
 
 static bool rule_on_proof(program_finding *f, const candidate *c) {
@@ -110,14 +110,14 @@ static void rule_on_numbers(program_finding *f, const judgement *j, const progra
             continue;
         worst_rank = rank;
         point_at(f, j, c, q);
-        rule(f, ruling.verdict, ruling.reason, phrase_of("%s", ""));
+        rule(f, ruling.verdict, ruling.reason, (phrase){0});
     }
     if (no_digits && f->verdict != UNSAFE && f->reason != REASON_PRECISE_NOT_FINITE &&
         (!has_tolerance || f->verdict == PRECISE_ALSO_FAILS)) {
         point_at(f, j, c, no_digits);
         bool known_wrong = has_tolerance || j->request->reference_count;
         rule(f, known_wrong ? PRECISE_ALSO_FAILS : INCONCLUSIVE,
-             j->request->reference_count ? REASON_PRECISE_ERROR : REASON_CHAOS, f->subject);
+             j->request->reference_count ? REASON_PRECISE_ERROR : REASON_CHAOS, (phrase){0});
     }
     if (e->noise != NOISE_MEASURED)
         f->noise = NAN;
@@ -145,20 +145,20 @@ static void decide(program_finding *f, const judgement *j, const program_evidenc
     if (rule_on_proof(f, precise))
         return;
     if (precise->fault != RUN_COMPARED) {
-        rule(f, INCONCLUSIVE, REASON_UNSTEADY, f->subject);
+        rule(f, INCONCLUSIVE, REASON_UNSTEADY, (phrase){0});
     } else if (rule_on_fault(f, j, c)) {
         if (c->fault == RUN_OTHER_COUNT && j->noise_count && e->noise == NOISE_BREAKS_RUN)
-            rule(f, INCONCLUSIVE, REASON_FRAGILE, phrase_of("%s", ""));
+            rule(f, INCONCLUSIVE, REASON_FRAGILE, (phrase){0});
     } else if (!rule_on_proof(f, c)) {
         rule_on_numbers(f, j, e, c);
         if (f->verdict == SAFE && !e->any_result)
-            rule(f, INCONCLUSIVE, REASON_NO_RESULT, f->subject);
+            rule(f, INCONCLUSIVE, REASON_NO_RESULT, (phrase){0});
         if (f->verdict == SAFE && e->zeros_pass)
-            rule(f, INCONCLUSIVE, REASON_ZEROS_PASS, f->subject);
+            rule(f, INCONCLUSIVE, REASON_ZEROS_PASS, (phrase){0});
         /* Without a list of the kernels that ran, only a number that moved shows that one did. */
         bool needs_kernel = j->request->on_gpu || log_first(&c->build.log, LOG_ENTRY);
         if (f->verdict == SAFE && needs_kernel && !j->has_timer && !e->any_moved)
-            rule(f, INCONCLUSIVE, REASON_NO_KERNEL, f->subject);
+            rule(f, INCONCLUSIVE, REASON_NO_KERNEL, (phrase){0});
         rule_on_words(f, j, c);
     }
 }

@@ -49,7 +49,7 @@ static void add_times(results *r, result_row *row, const judgement *j, const can
 /* Lines and numbers count from 1, and a binary file's values from 0. */
 static phrase place_of(const judgement *j, const quantity *q, size_t index) {
     const output *o = &j->first[q->output];
-    const char *name = text_or(j->request->outputs[q->output].path, "the output");
+    const char *name = output_title(&j->request->outputs[q->output]);
     if (!o->places)
         return phrase_of("%s[%zu]", name, index);
     size_t start = index;

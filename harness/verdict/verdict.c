@@ -48,8 +48,9 @@ static bool passes_by_luck(tolerances t, const result_row *row, const result_row
 
 static doubt_code doubt_of(tolerances t, const row_group *g, const result_row *row) {
     const result_row *baseline = group_baseline(g, row);
-    if (obstacle_of(t, row) || misses(t, row))
-        return obstacle_of(t, row);
+    const doubt_code obstacle = obstacle_of(t, row);
+    if (obstacle || margin_of(t, row) < 1)
+        return obstacle;
     if (!row_is_ok(row))
         return DOUBT_STATUS;
     /* A solution that was handed in is simply right if it is zero where the true one is. */

@@ -39,10 +39,6 @@ __global__ void repeat_calls(float *unused, float step) {
         *unused = sum;
 }
 
-const char *message_of(cudaError_t error) {
-    return error ? cudaGetErrorString(error) : nullptr;
-}
-
 const char *evaluate(float *results, function_id id, argument_range range, cudaStream_t stream) {
     void (*const kernels[])(float *, uint32_t) = {
 #define FUNCTION(id, expression, in_double, sample, ...) evaluate_all<FUNCTION_##id, sample>,

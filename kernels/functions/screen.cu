@@ -45,7 +45,6 @@ __global__ void screen(function_findings *slices, const float *results, function
 const char *pcrbench_screen_function(function_findings *slices, const float *results,
                                      const function_rules *rules, argument_range range,
                                      cudaStream_t stream) {
-    const cudaError_t error = launch(screen, range.count / FUNCTION_SLICE, threads, 0, stream,
-                                     slices, results, *rules, range.first);
-    return error ? cudaGetErrorString(error) : nullptr;
+    return message_of(launch(screen, range.count / FUNCTION_SLICE, threads, 0, stream, slices,
+                             results, *rules, range.first));
 }

@@ -105,11 +105,18 @@ pcr_status solve(pcr_method method, const pcr_shape *shape, const pcr::Request &
     return run(&workspace_needed, method, shape, request, true);
 }
 
-pcr_status solve_shifted(pcr_method method, const pcr_shape *shape, const pcr::Request &request) {
+template <typename Real>
+pcr_status solve_shifted(bool is_complex, pcr_method method, const pcr_shape *shape, const Real *a,
+                         const Real *b, const Real *c, const Real *shifts, int64_t pinned,
+                         const void *d, void *x, int32_t *system_status, void *workspace,
+                         size_t workspace_bytes, pcr_stream stream) {
     if (!shape)
         return PCR_BAD_ARGUMENT;
     pcr_shape sharing = *shape;
     sharing.shared_matrix = 1;
+    pcr::Request request = {{},        sizeof(Real),    a,     b, c, d, x, system_status,
+                            workspace, workspace_bytes, stream};
+    request.shifts = shifts, request.pinned = pinned, request.is_complex = is_complex;
     return solve(method, &sharing, request);
 }
 
@@ -176,84 +183,32 @@ pcr_status pcr_solve_shifted_f32(pcr_method method, const pcr_shape *shape, cons
                                  const float *b, const float *c, const float *shifts,
                                  int64_t pinned, const float *d, float *x, int32_t *system_status,
                                  void *workspace, size_t workspace_bytes, pcr_stream stream) {
-    return solve_shifted(method, shape,
-                         {{},
-                          sizeof *a,
-                          a,
-                          b,
-                          c,
-                          d,
-                          x,
-                          system_status,
-                          workspace,
-                          workspace_bytes,
-                          stream,
-                          shifts,
-                          pinned,
-                          false});
+    return solve_shifted(false, method, shape, a, b, c, shifts, pinned, d, x, system_status,
+                         workspace, workspace_bytes, stream);
 }
 
 pcr_status pcr_solve_shifted_f64(pcr_method method, const pcr_shape *shape, const double *a,
                                  const double *b, const double *c, const double *shifts,
                                  int64_t pinned, const double *d, double *x, int32_t *system_status,
                                  void *workspace, size_t workspace_bytes, pcr_stream stream) {
-    return solve_shifted(method, shape,
-                         {{},
-                          sizeof *a,
-                          a,
-                          b,
-                          c,
-                          d,
-                          x,
-                          system_status,
-                          workspace,
-                          workspace_bytes,
-                          stream,
-                          shifts,
-                          pinned,
-                          false});
+    return solve_shifted(false, method, shape, a, b, c, shifts, pinned, d, x, system_status,
+                         workspace, workspace_bytes, stream);
 }
 
 pcr_status pcr_solve_shifted_c32(pcr_method method, const pcr_shape *shape, const float *a,
                                  const float *b, const float *c, const float *shifts,
                                  int64_t pinned, const void *d, void *x, int32_t *system_status,
                                  void *workspace, size_t workspace_bytes, pcr_stream stream) {
-    return solve_shifted(method, shape,
-                         {{},
-                          sizeof *a,
-                          a,
-                          b,
-                          c,
-                          d,
-                          x,
-                          system_status,
-                          workspace,
-                          workspace_bytes,
-                          stream,
-                          shifts,
-                          pinned,
-                          true});
+    return solve_shifted(true, method, shape, a, b, c, shifts, pinned, d, x, system_status,
+                         workspace, workspace_bytes, stream);
 }
 
 pcr_status pcr_solve_shifted_c64(pcr_method method, const pcr_shape *shape, const double *a,
                                  const double *b, const double *c, const double *shifts,
                                  int64_t pinned, const void *d, void *x, int32_t *system_status,
                                  void *workspace, size_t workspace_bytes, pcr_stream stream) {
-    return solve_shifted(method, shape,
-                         {{},
-                          sizeof *a,
-                          a,
-                          b,
-                          c,
-                          d,
-                          x,
-                          system_status,
-                          workspace,
-                          workspace_bytes,
-                          stream,
-                          shifts,
-                          pinned,
-                          true});
+    return solve_shifted(true, method, shape, a, b, c, shifts, pinned, d, x, system_status,
+                         workspace, workspace_bytes, stream);
 }
 
 const char *pcr_status_message(pcr_status status) {

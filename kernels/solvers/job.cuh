@@ -22,10 +22,6 @@ static __host__ __device__ inline int64_t first_row(const pcrbench_job &job, int
     return system / job.group_size * job.group_stride + system % job.group_size * job.system_stride;
 }
 
-static inline const char *message_of(cudaError_t error) {
-    return error == cudaSuccess ? nullptr : cudaGetErrorString(error);
-}
-
 // Calls solve(0.0f) or solve(0.0), whose argument only names the type.
 template <typename Solve>
 static auto in_job_precision(const pcrbench_job &job, Solve solve) {
