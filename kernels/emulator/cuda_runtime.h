@@ -9,11 +9,13 @@
 #include <stdlib.h>
 
 #define PCR_EMULATED 1
+#define CUDART_VERSION 0
 #define __global__
 #define __device__
 #define __host__
 #define __forceinline__ inline
 #define __launch_bounds__(...)
+#define __grid_constant__
 #define __align__(bytes) __attribute__((aligned(bytes)))
 // A host thread runs one block at a time.
 #define __shared__ static thread_local
@@ -29,7 +31,8 @@ enum cudaDeviceAttr {
     cudaDevAttrMaxThreadsPerBlock,
     cudaDevAttrMaxSharedMemoryPerBlockOptin,
     cudaDevAttrMultiProcessorCount,
-    cudaDevAttrL2CacheSize
+    cudaDevAttrL2CacheSize,
+    cudaDevAttrComputeCapabilityMajor
 };
 enum cudaLimit { cudaLimitPrintfFifoSize };
 typedef struct CUstream_st *cudaStream_t;
@@ -46,7 +49,7 @@ struct cudaLaunchConfig_t {
 
 namespace emulator {
 // The card that the emulator reports: an H100's limits. A test may set another's.
-inline int attributes[] = {1024, 227 * 1024, 132, 50 << 20};
+inline int attributes[] = {1024, 227 * 1024, 132, 50 << 20, 9};
 // The CPU flushes doubles too, and -ftz does not: a solver asks for it around float kernels only.
 inline thread_local bool flush_requested;
 // PTX's %gridid: the same throughout a launch, and larger in a later one.

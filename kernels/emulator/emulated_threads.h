@@ -52,6 +52,9 @@ inline void __syncthreads() {
 inline int __syncthreads_or(int vote) {
     return emulator::block_barrier(vote != 0);
 }
+inline void __syncwarp() {
+    emulator::warp_exchange(0);
+}
 // Masks are ignored: every live thread of the warp must make the same call.
 template <typename T>
 T __shfl_up_sync(unsigned, T value, unsigned distance) {

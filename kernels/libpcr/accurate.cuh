@@ -15,18 +15,31 @@ struct Accurate : Vouching<Real> {
     using Working = double;
     using Coarser = Compensated;
     using Vouching<Real>::is_float, Vouching<Real>::refine, Vouching<Real>::separate,
-        Vouching<Real>::settles, Vouching<Real>::widen;
+        Vouching<Real>::settles;
+    using Dominance = typename Vouching<Real>::Dominance;
     static constexpr bool has_short_cut = true, summarises_quickly = is_float, warns = true;
     using Pivot = std::conditional_t<is_float, ModeratePivot, NormalPivot>;
     template <int Rows, typename Rhs = double, typename Factors = FreshFactors>
     using InDouble = Reduction<double, Rows, Pivot, Rhs, Factors>;
 
-    static constexpr Grain float_grains[] = {{11, 512}, {5, 768}, {17, 384, true}, {33, 256, true}};
-    static constexpr Grain double_grains[] = {
-        {9, 512}, {5, 768}, {11, 512, true}, {17, 256}, {17, 384, true}};
-    static constexpr const Grain *grains = is_float ? float_grains : double_grains;
-    static constexpr int grain_count = is_float ? 4 : 5;
-    static constexpr Grain factored_grain = {17, 512}, shifted_grain = {};
+    // The efforts are for a mix of dominant systems and those that need a correction.
+    static constexpr Builds builds =
+        is_float ? Builds{{0.22, 5.8, 1.4, 1},
+                          {{11, 512},
+                           {5, 768},
+                           {15, 384},
+                           {17, 384, true},
+                           {21, 384, true},
+                           {33, 256, true}}}
+                 : Builds{{0.2, 2.2, 0.88, 1.9},
+                          {{9, 512}, {5, 768}, {13, 384}, {15, 384}, {17, 384, true}, {17, 256}}};
+    static constexpr Builds factored_builds =
+        is_float ? Builds{{0.25, 7.3, 0.9, 1.2}, {{17, 512}, {25, 384}}}
+                 : Builds{{0.21, 12, 3.6, 1.2}, {{17, 512}, {25, 384}, {33, 256}}};
+    static constexpr Builds shifted_builds =
+        is_float ? Builds{{0.38, 6, 2, 0.37}, {{17, 512}, {19, 384}, {23, 384}}}
+                 : Builds{{0.39, 11, 1, 0.33}, {{15, 384}, {17, 384, true}, {21, 384, true}}};
+    static constexpr EngineUse engine_use = EngineUse::unless_wide_runs;
 
     static __host__ __device__ int team_bytes(int threads) {
         return int(Team<double>::shared_bytes(threads, true));
@@ -39,21 +52,22 @@ struct Accurate : Vouching<Real> {
         return Poll(tile, tile.free_shared() + team_bytes(int(blockDim.x)));
     }
 
-    template <int Rows, bool Tight>
-    static __device__ __forceinline__ Answer<double, Rows> solve(const Tile<Real> &tile,
-                                                                 EndKind kind, Warnings) {
+    template <int Rows, bool Tight, typename RowsOf>
+    static __device__ __forceinline__ Answer<double, Rows>
+    solve(const Tile<Real> &tile, const RowsOf &rows, EndKind kind, Warnings) {
         Team<double> team(tile.seat, tile.free_shared(), true);
         Poll poll = poll_of(tile);
-        bool dominant = true;
-        const auto row_at = [&](int i) { return widen(dominant, tile.rows, i); };
+        Dominance dominance;
+        const auto row_at = [&](int i) { return dominance.widen(rows, i); };
         Answer<double, Rows> answer;
         const int bound = separate(
-            answer.unknowns, InDouble<Rows, Doubted>(team).solve({kind}, tile.rows.absent, row_at));
+            answer.unknowns, InDouble<Rows, Doubted>(team).solve({kind}, rows.absent, row_at));
         const auto correction = [&](bool applies) {
             return correct<Tight, true>(answer.unknowns, applies, team, InDouble<Rows>(team),
-                                        tile.rows.afresh(), {kind});
+                                        rows.afresh(), {kind});
         };
-        refine(answer, bound, dominant, poll, correction, [&] { restore_rows<Tight>(tile); });
+        refine(answer, bound, dominance.holds(), poll, correction,
+               [&] { restore_rows<Tight>(tile); });
         return answer;
     }
 
@@ -63,26 +77,27 @@ struct Accurate : Vouching<Real> {
         if (n < 4)
             return true;
         const OwnRows<Real> rows = tile.first_system_rows();
-        bool dominant = fabs(rows.entry(array_a, n - 1)) < fabs(rows.entry(array_b, n - 1));
-        widen(dominant, rows, n / 2 - 1), widen(dominant, rows, n / 2);
-        return dominant;
+        Dominance middle;
+        middle.widen(rows, n / 2 - 1), middle.widen(rows, n / 2);
+        return middle.holds() &&
+               fabs(rows.entry(array_a, n - 1)) < fabs(rows.entry(array_b, n - 1));
     }
 
     // Dominant systems need no bound, and doubles seldom more than one correction.
-    template <int Rows, bool Tight>
-    static __device__ __forceinline__ Answer<double, Rows> try_short_cut(const Tile<Real> &tile,
-                                                                         EndKind kind) {
+    template <int Rows, bool Tight, typename RowsOf>
+    static __device__ __forceinline__ Answer<double, Rows>
+    try_short_cut(const Tile<Real> &tile, const RowsOf &rows, EndKind kind) {
         Team<double> team(tile.seat, tile.free_shared());
-        bool dominant = true;
-        const auto row_at = [&](int i) { return widen(dominant, tile.rows, i); };
-        Answer<double, Rows> answer = {InDouble<Rows>(team).solve({kind}, tile.rows.absent, row_at),
-                                       !__syncthreads_or(!dominant)};
-        if (is_float || !answer.vouched)
+        Dominance dominance;
+        const auto row_at = [&](int i) { return dominance.widen(rows, i); };
+        Answer<double, Rows> answer = {InDouble<Rows>(team).solve({kind}, rows.absent, row_at),
+                                       !__syncthreads_or(!dominance.holds())};
+        if (is_float || uniform(!answer.vouched))
             return answer;
         const int error = correct<Tight, true>(answer.unknowns, true, team, InDouble<Rows>(team),
-                                               tile.rows.afresh(), {kind});
+                                               rows.afresh(), {kind});
         answer.vouched = !__syncthreads_or(tile.active && !settles(error, error));
-        if (!answer.vouched)
+        if (uniform(!answer.vouched))
             restore_rows<Tight>(tile);
         return answer;
     }
@@ -92,10 +107,10 @@ struct Accurate : Vouching<Real> {
     static __device__ __forceinline__ Summary<Twofold> summarise_quickly(const Tile<Real> &tile,
                                                                          Warnings warnings) {
         Team<double> team(tile.seat, tile.free_shared());
-        bool dominant = true;
+        Dominance dominance;
         const auto [first, last] = InDouble<Rows>(team).summarise(
-            tile.rows.absent, [&](int i) { return widen(dominant, tile.rows, i); });
-        if (!dominant)
+            tile.rows.absent, [&](int i) { return dominance.widen(tile.rows, i); });
+        if (!dominance.holds())
             warnings.refuse_short_cut(tile.system_in_batch());
         return {{first.a, first.c, first.d}, {last.a, last.b, last.c, last.d}};
     }
@@ -140,12 +155,12 @@ struct Accurate : Vouching<Real> {
                                                       Recorder<double> recorder, EndKind kind) {
         Team<double> team(tile.seat, tile.free_shared(), true);
         Poll poll = poll_of(tile);
-        bool dominant = true;
-        const auto row_at = [&](int i) { return widen(dominant, rows, i); };
+        Dominance dominance;
+        const auto row_at = [&](int i) { return dominance.widen(rows, i); };
         Unknowns<double, Rows> unused;
         const int bound = separate(unused, InDouble<Rows, Doubted, Recorder<double>>(team, recorder)
                                                .solve({kind}, rows.absent, row_at));
-        const Poll::Survey system = poll.survey({bound + exponent_bias, !dominant});
+        const Poll::Survey system = poll.survey({bound + exponent_bias, !dominance.holds()});
         return {system.largest - exponent_bias, !system.weak};
     }
 
@@ -163,7 +178,7 @@ struct Accurate : Vouching<Real> {
             return correct<false, true>(answer.unknowns, applies, team, Replay(team, player),
                                         rows.afresh(), {kind});
         };
-        if (!(is_float && matrix.dominant))
+        if (!(is_float && uniform(matrix.dominant)))
             refine(answer, matrix.bound, false, poll, correction, [] {});
         return answer;
     }

@@ -28,6 +28,19 @@ __device__ __forceinline__ void await_copies() {
     __syncthreads();
 }
 
+__device__ __forceinline__ void end_group_of_copies() {
+#if __CUDA_ARCH__ >= 800
+    asm volatile("cp.async.commit_group;" ::: "memory");
+#endif
+}
+
+__device__ __forceinline__ void await_copies_but_newest() {
+#if __CUDA_ARCH__ >= 800
+    asm volatile("cp.async.wait_group 1;" ::: "memory");
+#endif
+    __syncthreads();
+}
+
 __device__ __forceinline__ void prefetch_line([[maybe_unused]] const void *address) {
 #ifdef __CUDA_ARCH__
     asm volatile("prefetch.global.L2 [%0];" ::"l"(address));

@@ -12,8 +12,8 @@ struct Compensated {
     using Stored = Twofold;
     using Coarser = Compensated;
     static constexpr bool has_short_cut = false, summarises_quickly = false, warns = true;
-    static constexpr Grain grains[] = {{9, 256}};
-    static constexpr int grain_count = 1;
+    static constexpr Builds builds = {{1, 6, 1.5, 1}, {{9, 256}}};
+    static constexpr EngineUse engine_use = EngineUse::never;
 
     static size_t shared_bytes(const TileSize &size, bool /*summarising*/) {
         return Team<Twofold>::shared_bytes(size.threads());
@@ -30,12 +30,12 @@ struct Compensated {
 
     template <int Rows, bool Tight>
     static __device__ __forceinline__ Answer<Twofold, Rows> solve(const Tile<Twofold> &tile,
+                                                                  const OwnRows<Twofold> &rows,
                                                                   EndKind kind, Warnings warnings) {
         Team<Twofold> team(tile.seat, tile.free_shared());
         Reduction<Twofold, Rows, TwofoldPivot> reduction(team);
         const Answer<Twofold, Rows> answer = {
-            reduction.solve({kind}, tile.rows.absent, [&](int i) { return tile.rows.at(i); }),
-            true};
+            reduction.solve({kind}, rows.absent, [&](int i) { return rows.at(i); }), true};
         report(warnings, tile, reduction.pivots);
         return answer;
     }

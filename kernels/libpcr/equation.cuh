@@ -4,6 +4,8 @@
 
 #include "portable.cuh"
 
+#include <type_traits>
+
 namespace pcr {
 
 // a * left + b * x + c * right = d
@@ -30,6 +32,15 @@ __device__ __forceinline__ Equation<Number, Rhs> equals_right() {
     return {Number(0), Number(-1), Rhs(0)};
 }
 
+// The compiler would spend an addition on the sign of a double, were it free to move that.
+template <typename Left, typename Right>
+__device__ __forceinline__ auto negated_product(Left left, Right right) {
+    if constexpr (std::is_same_v<Right, double>)
+        return __dmul_rn(-left, right);
+    else
+        return -left * right;
+}
+
 // Whatever multiplies a right-hand side passes through `factors`, which may keep it or replace it.
 struct FreshFactors {
     static constexpr bool needs_matrix = true;
@@ -38,6 +49,8 @@ struct FreshFactors {
     __device__ Factor operator()(Factor factor) const {
         return factor;
     }
+    // Called wherever the number of factors so far is not known to the compiler.
+    __device__ void realign() const {}
 };
 
 template <typename Number, typename Rhs, typename Factors>
@@ -51,14 +64,16 @@ __device__ __forceinline__ Rhs evaluate(const Equation<Number, Rhs> &equation, R
 template <typename Entry, typename Given, typename Number, typename Rhs, typename Factors>
 __device__ __forceinline__ Row<Number, Rhs>
 eliminate_left(const Row<Entry, Given> &row, const Equation<Number, Rhs> &left, Factors &&factors) {
-    return {-row.a * left.a, row.b - row.a * left.c, row.c, row.d - factors(row.a) * left.d};
+    return {negated_product(row.a, left.a), row.b - row.a * left.c, row.c,
+            row.d - factors(row.a) * left.d};
 }
 
 template <typename Number, typename Rhs, typename Factors>
 __device__ __forceinline__ Row<Number, Rhs> eliminate_right(const Row<Number, Rhs> &row,
                                                             const Equation<Number, Rhs> &right,
                                                             Factors &&factors) {
-    return {row.a, row.b - row.c * right.a, -row.c * right.c, row.d - factors(row.c) * right.d};
+    return {row.a, row.b - row.c * right.a, negated_product(row.c, right.c),
+            row.d - factors(row.c) * right.d};
 }
 
 // Replaces the unknown to an equation's right by its equation, which has the same left.
@@ -66,7 +81,7 @@ template <typename Number, typename Rhs, typename Factors>
 __device__ __forceinline__ Equation<Number, Rhs>
 reach_further(const Equation<Number, Rhs> &equation, const Equation<Number, Rhs> &right,
               Factors &&factors) {
-    return {equation.a - equation.c * right.a, -equation.c * right.c,
+    return {equation.a - equation.c * right.a, negated_product(equation.c, right.c),
             equation.d - factors(equation.c) * right.d};
 }
 

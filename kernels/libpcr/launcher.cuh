@@ -3,6 +3,7 @@
 #define KERNELS_LIBPCR_LAUNCHER_CUH
 
 #include "outcome.cuh"
+#include "overlap.cuh"
 #include "planner.cuh"
 #include "request.h"
 
@@ -19,12 +20,14 @@ class Launcher {
 
   protected:
     Launcher(const Card &limits, const pcr_shape &shape, const Arrays<Stored> &global,
-             const Plan &chosen)
+             const Plan &chosen, EngineUse use)
         : card(limits), arrays(global), plan(chosen),
-          tiling(lay_out_tiles(shape, plan, are_aligned_alike(shape))) {
+          tiling(lay_out_tiles(shape, plan, alignment_of(shape))) {
+        tiling.mover = choose_mover(use);
         // Far enough ahead to hide the latency of memory, and near enough to be still in the cache.
         const int share_of_cache = !tiling.across ? 9 : tiling.rows < 160 ? 12 : 6;
-        if (!is_long())
+        if (!is_long() && tiling.mover != Mover::engine_by_box &&
+            !card.caches(shape, sizeof(Stored)))
             tiling.blocks_ahead =
                 card.cache_bytes / share_of_cache /
                 ((shape.shared_matrix ? 2 : array_count) * plan.size.array_bytes());
@@ -41,8 +44,8 @@ class Launcher {
             if (cudaError_t error = cudaFuncSetAttribute(
                     kernel, cudaFuncAttributeMaxDynamicSharedMemorySize, card.shared_bytes))
                 return error;
-        return launch(kernel, unsigned(blocks), unsigned(tiling.threads), shared_bytes, stream,
-                      tiling, arrays, rest...);
+        return launch_overlapping(kernel, blocks, tiling.threads, shared_bytes, stream, tiling,
+                                  arrays, rest...);
     }
 
     Card card;
@@ -51,15 +54,49 @@ class Launcher {
     Tiling tiling;
 
   private:
-    bool are_aligned_alike(const pcr_shape &shape) const {
-        const auto lies_like_d = [&](const Stored *array) {
-            return (reinterpret_cast<size_t>(array) - reinterpret_cast<size_t>(arrays.d)) %
-                       vector_bytes ==
-                   0;
+    Mover choose_mover(EngineUse use) {
+        if (use == EngineUse::never || !arrays.x || !card.has_engine() || !tiling.vectors ||
+            tiling.gap_shift != no_gaps)
+            return Mover::threads;
+        if (tiling.single_run)
+            return Mover::engine_by_run;
+        return (use == EngineUse::always || plan.size.sectors() == 1) && describe_arrays()
+                   ? Mover::engine_by_box
+                   : Mover::threads;
+    }
+
+    // Fails if the arrays do not start, and their runs and groups do not lie, on whole vectors.
+    bool describe_arrays() {
+        const pcr_shape &shape = tiling.shape;
+        constexpr auto bytes = [](int64_t count) { return uint64_t(count) * sizeof(Stored); };
+        if (!plan.size.boxed || bytes(shape.systems) % vector_bytes != 0 ||
+            bytes(tiling.systems) % sector_bytes != 0 || shape.systems > INT32_MAX)
+            return false;
+        const uint64_t counts[] = {uint64_t(shape.systems), uint64_t(shape.n),
+                                   uint64_t(shape.groups)};
+        const uint64_t strides[] = {
+            bytes(shape.row_stride),
+            bytes(shape.groups > 1 ? shape.group_stride : shape.row_stride * shape.n)};
+        const Stored *const all[] = {arrays.a, arrays.b, arrays.c, arrays.d, arrays.x};
+        for (int array = shape.shared_matrix ? array_d : array_a; array <= array_count; array++)
+            if (!engine::describe(arrays.maps[array], all[array], sizeof(Stored), counts, strides,
+                                  unsigned(tiling.systems), unsigned(tiling.runs_in_box)))
+                return false;
+        return true;
+    }
+
+    Alignment alignment_of(const pcr_shape &shape) const {
+        const auto offset = [](const Stored *array) {
+            return reinterpret_cast<size_t>(array) % vector_bytes;
         };
-        return lies_like_d(arrays.x) &&
-               (shape.shared_matrix ||
-                (lies_like_d(arrays.a) && lies_like_d(arrays.b) && lies_like_d(arrays.c)));
+        const size_t of_d = offset(arrays.d);
+        if (offset(arrays.x) != of_d ||
+            (!shape.shared_matrix &&
+             (offset(arrays.a) != of_d || offset(arrays.b) != of_d || offset(arrays.c) != of_d)))
+            return Alignment::unlike;
+        return of_d == 0 && size_t(shape.group_stride) * sizeof(Stored) % vector_bytes == 0
+                   ? Alignment::on_it
+                   : Alignment::alike;
     }
 };
 

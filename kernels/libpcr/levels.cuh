@@ -13,12 +13,12 @@ class Level : public Launcher<typename Method::Stored> {
     using Base::arrays, Base::card, Base::is_long, Base::plan, Base::system_count, Base::tiling;
     using Coarse = typename Method::Coarser::Stored;
     using Coarser = Level<typename Method::Coarser>;
-    static constexpr int long_rows = Method::grains[0].rows,
-                         long_threads = Method::grains[0].most_threads;
+    static constexpr int long_rows = Method::builds.grains[0].rows,
+                         long_threads = Method::builds.grains[0].most_threads;
 
   public:
     Level(const Card &limits, const pcr_shape &shape, const Arrays<Stored> &global)
-        : Base(limits, shape, global, Planner<Method>(limits, shape).choose()) {}
+        : Base(limits, shape, global, plan_for<Method>(limits, shape), Method::engine_use) {}
 
     size_t workspace_bytes() const {
         return is_long() ? own_bytes() + Coarser(card, coarse_shape(), {}).workspace_bytes() : 0;
@@ -48,8 +48,8 @@ class Level : public Launcher<typename Method::Stored> {
         if (!error)
             error = queue_summaries(outcome, coarse, stream);
         if (!error)
-            error = launch(join_tiles<Coarse>, unsigned(ceil_div(rows, 128)), 128, 0, stream,
-                           coarse, shape.n, rows);
+            error = launch_overlapping(join_tiles<Coarse>, ceil_div(rows, 128), 128, 0, stream,
+                                       coarse, shape.n, rows);
         if (!error)
             error = Coarser(card, shape, {coarse.a, coarse.b, coarse.c, coarse.d, coarse.d})
                         .queue({nullptr, outcome.warnings}, workspace + own_bytes(), stream);
@@ -64,22 +64,21 @@ class Level : public Launcher<typename Method::Stored> {
 
     size_t shared(bool summarising) const { return shared_bytes<Method>(plan.size, summarising); }
 
-    template <int Index = 0>
     cudaError_t queue_whole(const Outcome &outcome, cudaStream_t stream) const {
-        if constexpr (Index + 1 < Method::grain_count)
-            if (plan.grain > Index)
-                return queue_whole<Index + 1>(outcome, stream);
-        constexpr Grain grain = Method::grains[Index];
-        return this->launch_tiles(solve_whole<Method, grain.rows, grain.most_threads, grain.tight>,
-                                  tiling.blocks, shared(false), stream, outcome);
+        return with_known_index<Method::builds.count()>(plan.grain, [&](auto index) {
+            constexpr Grain grain = Method::builds.grains[index];
+            return this->launch_tiles(
+                solve_whole<Method, grain.rows, grain.most_threads, grain.tight>, tiling.blocks,
+                shared(false), stream, outcome);
+        });
     }
 
     // The usual kernels take a shared matrix too, but spread a copy over every system.
     template <bool Shifted>
     cudaError_t queue_sharing(const Outcome &outcome, cudaStream_t stream) const {
-        if constexpr (!Shifted || Method::shifted_grain.rows > 0)
-            if (const SharingLauncher<Method, Shifted> sharing(card, tiling.shape, arrays);
-                sharing.fits())
+        using Sharing = SharingLauncher<Method, Shifted>;
+        if (const auto chosen = Sharing::choose(card, tiling.shape))
+            if (const Sharing sharing(card, tiling.shape, arrays, *chosen); sharing.fits_grid())
                 return sharing.queue(outcome, stream);
         return queue_whole(outcome, stream);
     }

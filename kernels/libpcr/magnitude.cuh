@@ -8,6 +8,14 @@ namespace pcr {
 
 constexpr int exponent_bias = 1023, exponent_shift = 20;
 
+// Positive if the number is, unless it is a double under 2^-1042.
+__device__ __forceinline__ int leading_bits(double number) {
+    return __double2hiint(number);
+}
+__device__ __forceinline__ int leading_bits(float number) {
+    return int(__float_as_uint(number));
+}
+
 // NaN comes out larger than infinity.
 __device__ __forceinline__ int magnitude(double number) {
     return __double2hiint(number) & INT32_MAX;

@@ -23,14 +23,12 @@ class MergeTree {
     __device__ MergeTree(Node *first, Node *last, int spacing, int segments, int worker)
         : nodes(first), end_node(last), step(spacing), count(segments), own(worker) {}
 
-    __device__ Node &at(int segment) const { return nodes[segment * step]; }
-    __device__ bool is_leader() const { return own == 0; }
-
-    // Leaves the whole segment in the first node.
-    __device__ __forceinline__ void merge_all() const {
+    // Leaves the segment of each `span` nodes in the first of them. `span` is a power of two, or
+    // all.
+    __device__ __forceinline__ void merge_up_to(int span) const {
         __syncthreads();
 #pragma unroll 1
-        for (int reach = 1; reach < count; reach *= 2)
+        for (int reach = 1; reach < span; reach *= 2)
             for_each_merge(reach, [&](int left, int right) {
                 Segment merged;
                 at(right).middle = merge(merged, at(left).segment, at(right).segment);
@@ -38,14 +36,19 @@ class MergeTree {
             });
     }
 
-    // The leader calls ends(first node, last node), which must set their pairs.
-    template <typename Ends>
-    __device__ __forceinline__ void split_all(Ends ends) const {
-        if (is_leader())
-            ends(at(0), *end_node);
+    // Finds the pairs at the ends of a whole system, once it is merged.
+    __device__ __forceinline__ void close() const {
+        if (own == 0) {
+            const Pair pair = close_ends(at(0).segment);
+            at(0).pair = pair, end_node->pair = pair;
+        }
+    }
+
+    // Finds every pair, from those at the ends of each span.
+    __device__ __forceinline__ void split_from(int span) const {
         __syncthreads();
         int top = 1;
-        while (top < count)
+        while (top < span)
             top *= 2;
 #pragma unroll 1
         for (int reach = top / 2; reach > 0; reach /= 2)
@@ -56,13 +59,11 @@ class MergeTree {
             });
     }
 
-    // The ends of a whole system.
-    static __device__ __forceinline__ void close(Node &first, Node &last) {
-        const Pair pair = close_ends(first.segment);
-        first.pair = pair, last.pair = pair;
+  private:
+    __device__ Node &at(int segment) const {
+        return nodes[segment * step];
     }
 
-  private:
     // The first workers take the merges, so that whole warps fall idle as those grow fewer.
     template <typename Visit>
     __device__ __forceinline__ void for_each_merge(int reach, Visit visit) const {

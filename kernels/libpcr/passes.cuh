@@ -6,9 +6,10 @@
 // No system's answer may depend on another's, and filler rows must pass every test.
 //
 //   Stored, Coarser     the type of the arrays, and the method for coarse systems
-//   grains              the builds to choose from; the first serves long systems, and wins a tie
+//   builds              the grains to choose from; the first also serves long systems
+//   engine_use          when the copy engine moves its tiles
 //   shared_bytes        what it needs beyond the tile
-//   solve               the Answer of whole systems
+//   solve               the Answer of whole systems, from the rows given
 //   summarise           the Summary of a part of each system
 //   finish              the Answer of such a part, from its ends and its system's warning
 //   warns               whether it uses Warnings
@@ -19,14 +20,16 @@
 //
 // A method for the caller's own arrays also offers what sharing.cuh needs:
 //
-//   Working, factored_grain   the type of its factors, and its one build
+//   Working, factored_builds  the type of its factors, and the grains for one matrix
 //   factor                    records the factors, and returns its Findings about the matrix
 //   apply                     the Answer of whole systems, from those
-//   shifted_grain             the build for shifts, if it has one; solve_rows then solves them
+//   shifted_builds            the grains for shifts, which go to solve; for floats none is tight
 #ifndef KERNELS_LIBPCR_PASSES_CUH
 #define KERNELS_LIBPCR_PASSES_CUH
 
+#include "builds.cuh"
 #include "outcome.cuh"
+#include "overlap.cuh"
 #include "reduction.cuh"
 
 namespace pcr {
@@ -56,7 +59,7 @@ __device__ __forceinline__ int64_t coarse_row(const Tiling &tiling, const Tile<S
 template <typename Stored, typename Number, int Rows>
 __device__ __forceinline__ void deliver(const Outcome &outcome, const Tile<Stored> &tile,
                                         const Answer<Number, Rows> &answer) {
-    const OwnRows<Stored> rows = tile.rows.afresh();
+    const OwnRows<Stored> rows = tile.rows.only_d();
     bool finite = true;
 #pragma unroll
     for (int i = 0; i < Rows; i++) {
@@ -71,23 +74,29 @@ __device__ __forceinline__ void deliver(const Outcome &outcome, const Tile<Store
 
 template <typename Method, int Rows, int Threads, bool Tight>
 __global__ void __launch_bounds__(Threads, 1)
-    solve_whole(Tiling tiling, Arrays<typename Method::Stored> arrays, Outcome outcome) {
+    solve_whole(Tiling tiling, const __grid_constant__ Arrays<typename Method::Stored> arrays,
+                Outcome outcome) {
     using OwnTile = Tile<typename Method::Stored>;
-    const OwnTile tile(tiling, arrays, int(blockIdx.x), {Rows});
+    const OwnTile tile(tiling, arrays, int(blockIdx.x), {Rows}, Extent::whole);
+    await_earlier_kernels();
+    tile.start_loading();
     outcome.clear(tile);
-    tile.load();
+    tile.finish_loading();
     const EndKind kind = tiling.shape.periodic ? EndKind::periodic : EndKind::closed;
     if constexpr (Method::has_short_cut) {
-        if (Method::may_take_short_cut(tile))
-            if (const auto answer = Method::template try_short_cut<Rows, Tight>(tile, kind);
-                answer.vouched)
+        if (uniform(Method::may_take_short_cut(tile)))
+            if (const auto answer =
+                    Method::template try_short_cut<Rows, Tight>(tile, tile.rows, kind);
+                uniform(answer.vouched))
                 return deliver(outcome, tile, answer);
         // The long way starts afresh, so that its needs take no registers from the short one.
-        const OwnTile again(tiling, arrays, int(blockIdx.x), {Rows},
+        const OwnTile again(tiling, arrays, int(blockIdx.x), {Rows}, Extent::whole,
                             int(threadIdx.x) + tile.rows.hidden_zero());
-        deliver(outcome, again, Method::template solve<Rows, Tight>(again, kind, outcome.warnings));
+        deliver(outcome, again,
+                Method::template solve<Rows, Tight>(again, again.rows, kind, outcome.warnings));
     } else {
-        deliver(outcome, tile, Method::template solve<Rows, Tight>(tile, kind, outcome.warnings));
+        deliver(outcome, tile,
+                Method::template solve<Rows, Tight>(tile, tile.rows, kind, outcome.warnings));
     }
 }
 
@@ -105,9 +114,10 @@ __device__ __forceinline__ void hand_up(const CoarseSystem<Number> &coarse, cons
 
 template <typename Method, int Rows, int Threads>
 __global__ void __launch_bounds__(Threads, 1)
-    summarise_tiles(Tiling tiling, Arrays<typename Method::Stored> arrays, Outcome outcome,
-                    CoarseOf<Method> coarse) {
-    const Tile<typename Method::Stored> tile(tiling, arrays, int(blockIdx.x), {Rows});
+    summarise_tiles(Tiling tiling, const __grid_constant__ Arrays<typename Method::Stored> arrays,
+                    Outcome outcome, CoarseOf<Method> coarse) {
+    const Tile<typename Method::Stored> tile(tiling, arrays, int(blockIdx.x), {Rows}, Extent::any);
+    await_earlier_kernels();
     outcome.clear(tile);
     tile.load();
     if constexpr (Method::summarises_quickly)
@@ -120,13 +130,15 @@ __global__ void __launch_bounds__(Threads, 1)
 // For the systems that declined the short cut. Its grid is small, since it seldom has work.
 template <typename Method, int Rows, int Threads>
 __global__ void __launch_bounds__(Threads, 1)
-    summarise_again(Tiling tiling, Arrays<typename Method::Stored> arrays, Outcome outcome,
-                    CoarseOf<Method> coarse) {
+    summarise_again(Tiling tiling, const __grid_constant__ Arrays<typename Method::Stored> arrays,
+                    Outcome outcome, CoarseOf<Method> coarse) {
+    await_earlier_kernels();
     if (!outcome.warnings.any_refusal())
         return;
     for (int block = int(blockIdx.x); block < tiling.blocks; block += int(gridDim.x)) {
-        Tile<typename Method::Stored> tile(tiling, arrays, block, {Rows});
+        Tile<typename Method::Stored> tile(tiling, arrays, block, {Rows}, Extent::any);
         const bool declined = outcome.warnings.of(tile.system_in_batch()) != 0;
+        engine::show_writes(); // of the last turn, which the engine is about to overwrite
         if (!__syncthreads_or(declined))
             continue;
         tile.load();
@@ -139,6 +151,7 @@ __global__ void __launch_bounds__(Threads, 1)
 template <typename Number>
 __global__ void join_tiles(CoarseSystem<Number> coarse, int64_t n, int64_t rows) {
     const int64_t i = int64_t(blockIdx.x) * blockDim.x + threadIdx.x;
+    await_earlier_kernels();
     if (i >= rows)
         return;
     const int64_t next = (i + 1) % n == 0 ? i + 1 - n : i + 1;
@@ -150,12 +163,13 @@ __global__ void join_tiles(CoarseSystem<Number> coarse, int64_t n, int64_t rows)
 
 template <typename Method, int Rows, int Threads>
 __global__ void __launch_bounds__(Threads, 1)
-    finish_tiles(Tiling tiling, Arrays<typename Method::Stored> arrays, Outcome outcome,
-                 CoarseOf<Method> coarse) {
+    finish_tiles(Tiling tiling, const __grid_constant__ Arrays<typename Method::Stored> arrays,
+                 Outcome outcome, CoarseOf<Method> coarse) {
     using Coarse = typename Method::Coarser::Stored;
     // Backwards, since the cache still holds the tiles that were summarised last.
     const Tile<typename Method::Stored> tile(tiling, arrays, int(gridDim.x - 1 - blockIdx.x),
-                                             {Rows});
+                                             {Rows}, Extent::any);
+    await_earlier_kernels();
     const Coarse *end = coarse.d + coarse_row(tiling, tile);
     const Coarse before = tile.part > 0           ? end[-1]
                           : tiling.shape.periodic ? end[tiling.parts - 1]

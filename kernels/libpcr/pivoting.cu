@@ -10,42 +10,62 @@ namespace {
 
 enum class Pass { whole, summarise, finish };
 
-// `nodes` holds the long systems' own trees, each with a node for every tile and one more.
-template <typename Real>
+// The long systems' own trees. A tile merges only so many segments into each of their nodes, since
+// its threads idle during the upper levels of a tree.
+struct Forest {
+    static constexpr int segments = 16;
+    Node *nodes;
+    int in_tile, length; // nodes of a full tile, and of a system, which has one more for its end
+};
+
+template <typename Real, Pass pass>
 __global__ void __launch_bounds__(PivotingPlanner::most_threads)
-    pivot_tiles(Tiling tiling, Arrays<Real> arrays, Outcome outcome, Pass pass, Node *nodes) {
+    pivot_tiles(Tiling tiling, const __grid_constant__ Arrays<Real> arrays, Outcome outcome,
+                Forest forest) {
     // Backwards, since the cache still holds the tiles that were summarised last.
     const int block = int(pass == Pass::finish ? gridDim.x - 1 - blockIdx.x : blockIdx.x);
-    const Tile<Real> tile(tiling, arrays, block, tiling.share);
+    const Tile<Real> tile(tiling, arrays, block, tiling.share,
+                          pass == Pass::whole ? Extent::whole : Extent::any);
+    await_earlier_kernels();
+    tile.start_loading();
     if (pass != Pass::finish)
         outcome.clear(tile);
-    tile.load();
+
+    const int position = tile.seat.position;
+    const bool heads_node = pass != Pass::whole && tile.active && position % Forest::segments == 0;
+    const auto coarse = [&] {
+        return forest.nodes + tile.system_in_batch() * (forest.length + 1) +
+               tile.part * forest.in_tile + position / Forest::segments;
+    };
+    if (pass == Pass::finish && heads_node)
+        prefetch_line(coarse()), prefetch_line(&coarse()[1].pair.cancellation);
+    tile.finish_loading();
 
     // Neighbouring threads merge for neighbouring systems, whichever way their rows lie.
     Node *const tile_nodes = &shared_at<Node>(tile.free_shared());
-    Node *const own = tile_nodes + tile.seat.position * tiling.systems + tile.system;
+    Node *const own = tile_nodes + position * tiling.systems + tile.system;
     int system, worker = tiling.systems_apart.divide(system, int(threadIdx.x));
     Node *const first_node = tile_nodes + system;
     const MergeTree tree(first_node, first_node + tile.team_size * tiling.systems, tiling.systems,
                          tile.team_size, system < tile.system_count() ? worker : tile.team_size);
-    const auto coarse = [&] {
-        return nodes + (tile.first_system() + system) * (tiling.parts + 1) + tile.part;
-    };
+    const int span = pass == Pass::whole ? tile.team_size : Forest::segments;
 
     Strip<Real> strip(tile, tiling.share.rows);
     if (tile.active)
-        own->segment = strip.reduce();
-    tree.merge_all();
+        own->segment = strip.template reduce<pass != Pass::summarise>();
+    tree.merge_up_to(span);
     if (pass == Pass::summarise) {
-        if (tree.is_leader())
-            coarse()->segment = tree.at(0).segment;
+        if (heads_node)
+            coarse()->segment = own->segment;
         return;
     }
-    tree.split_all([&](Node &first, Node &last) {
-        if (pass == Pass::whole)
-            return MergeTree::close(first, last);
-        first.pair = coarse()[0].pair, last.pair = coarse()[1].pair;
-    });
+    if (pass == Pass::whole)
+        tree.close();
+    if (heads_node)
+        own->pair = coarse()->pair;
+    if (pass == Pass::finish && tile.active && position == tile.team_size - 1)
+        own[tiling.systems].pair = coarse()[1].pair;
+    tree.split_from(span);
     if (tile.active)
         strip.substitute(own->pair, own[tiling.systems].pair);
     outcome.raise(tile, strip.finite, strip.regular);
@@ -56,20 +76,20 @@ constexpr int nodes_in_block = 128;
 
 // A block takes a stretch of one system's nodes, of which every `spacing`th is still a segment.
 __global__ void __launch_bounds__(nodes_in_block / 2)
-    pivot_across_tiles(Node *nodes, int parts, int spacing, Divisor stretches, Pass pass) {
+    pivot_across_tiles(Forest forest, int spacing, Divisor stretches, Pass pass) {
+    await_earlier_kernels();
     int stretch, system = stretches.divide(stretch, int(blockIdx.x));
     const int64_t full = int64_t(nodes_in_block) * spacing, first = stretch * full;
-    const int covered = int(parts - first < full ? parts - first : full);
-    Node *const start = nodes + int64_t(system) * (parts + 1) + first;
-    const MergeTree tree(start, start + covered, spacing, (covered - 1) / spacing + 1,
-                         int(threadIdx.x));
+    const int covered = int(forest.length - first < full ? forest.length - first : full);
+    Node *const start = forest.nodes + int64_t(system) * (forest.length + 1) + first;
+    const int count = (covered - 1) / spacing + 1;
+    const MergeTree tree(start, start + covered, spacing, count, int(threadIdx.x));
     if (pass != Pass::finish)
-        tree.merge_all();
+        tree.merge_up_to(count);
+    if (pass == Pass::whole)
+        tree.close();
     if (pass != Pass::summarise)
-        tree.split_all([&](Node &first_node, Node &last_node) {
-            if (pass == Pass::whole)
-                MergeTree::close(first_node, last_node);
-        });
+        tree.split_from(count);
 }
 
 template <typename Real>
@@ -79,40 +99,51 @@ class Pivoting : public Launcher<Real> {
 
   public:
     Pivoting(const Card &limits, const pcr_shape &shape, const Arrays<Real> &global)
-        : Base(limits, shape, global, PivotingPlanner(limits, shape, sizeof(Real)).choose()) {}
+        : Base(limits, shape, global, PivotingPlanner(limits, shape, sizeof(Real)).choose(),
+               EngineUse::always) {}
 
     size_t workspace_bytes() const {
-        return is_long() ? size_t(system_count() * (tiling.parts + 1)) * sizeof(Node) : 0;
+        return is_long() ? size_t(system_count() * (forest_at(nullptr).length + 1)) * sizeof(Node)
+                         : 0;
     }
 
     cudaError_t queue(const Outcome &outcome, char *workspace, cudaStream_t stream) const {
-        Node *const nodes = reinterpret_cast<Node *>(workspace);
-        const auto queue_pass = [&](Pass pass) {
-            return this->launch_tiles(pivot_tiles<Real>, tiling.blocks,
+        const Forest forest = forest_at(workspace);
+        const auto queue_pass = [&](auto kernel) {
+            return this->launch_tiles(kernel, tiling.blocks,
                                       PivotingPlanner::shared_bytes(plan.size), stream, outcome,
-                                      pass, nodes);
+                                      forest);
         };
         if (!is_long())
-            return queue_pass(Pass::whole);
-        cudaError_t error = queue_pass(Pass::summarise);
+            return queue_pass(pivot_tiles<Real, Pass::whole>);
+        cudaError_t error = queue_pass(pivot_tiles<Real, Pass::summarise>);
         if (!error)
-            error = queue_trees(nodes, 1, stream);
-        return error ? error : queue_pass(Pass::finish);
+            error = queue_trees(forest, 1, stream);
+        return error ? error : queue_pass(pivot_tiles<Real, Pass::finish>);
     }
 
   private:
-    cudaError_t queue_trees(Node *nodes, int spacing, cudaStream_t stream) const {
-        const int64_t stretches = ceil_div(tiling.parts, int64_t(spacing) * nodes_in_block);
+    Forest forest_at(char *workspace) const {
+        const auto nodes_for = [&](int rows) {
+            return int(ceil_div(tiling.share.threads_for(rows), Forest::segments));
+        };
+        const int in_tile = nodes_for(tiling.rows);
+        return {reinterpret_cast<Node *>(workspace), in_tile,
+                (tiling.parts - 1) * in_tile + nodes_for(tiling.row_cut.last)};
+    }
+
+    cudaError_t queue_trees(const Forest &forest, int spacing, cudaStream_t stream) const {
+        const int64_t stretches = ceil_div(forest.length, int64_t(spacing) * nodes_in_block);
         const auto queue_pass = [&](Pass pass) {
-            return launch(pivot_across_tiles, unsigned(stretches * system_count()),
-                          nodes_in_block / 2, 0, stream, nodes, tiling.parts, spacing,
-                          Divisor(stretches), pass);
+            return launch_overlapping(pivot_across_tiles, stretches * system_count(),
+                                      nodes_in_block / 2, 0, stream, forest, spacing,
+                                      Divisor(stretches), pass);
         };
         if (stretches == 1)
             return queue_pass(Pass::whole);
         cudaError_t error = queue_pass(Pass::summarise);
         if (!error)
-            error = queue_trees(nodes, spacing * nodes_in_block, stream);
+            error = queue_trees(forest, spacing * nodes_in_block, stream);
         return error ? error : queue_pass(Pass::finish);
     }
 };

@@ -23,11 +23,15 @@ class PivotingPlanner {
     Plan choose() const {
         Plan best = {};
         double least = INFINITY;
-        for (int rows_in_thread : {17, 25, most_rows}) {
+        for (int rows_in_thread = 17; rows_in_thread <= most_rows; rows_in_thread += 4) {
             const int team_size = Share{rows_in_thread, 1}.threads_for(int(shape.n));
             for (int step = 0; step < tile_widths; step++) {
                 const int systems = systems_to_try(shape, element_size, team_size, step);
-                const Plan plan = tile_of(int(shape.n), systems, team_size);
+                if (int64_t(team_size) * systems > std::min(most_threads, card.threads))
+                    continue;
+                const Plan plan =
+                    with_room_for_boxes(card, tile_of(int(shape.n), systems, team_size),
+                                        [](const Plan &boxed) { return shared_bytes(boxed.size); });
                 if (const double cost = cost_of(plan); cost < least)
                     best = plan, least = cost;
             }
@@ -45,15 +49,11 @@ class PivotingPlanner {
     // The time for each row, in units of one step of a thread's sweep. The constants are fitted to
     // every candidate's time on an H100, and only rank the candidates.
     double cost_of(const Plan &plan) const {
-        constexpr double merge = 22, start = 4.9; // of each thread that takes part
-        constexpr double step_wait = 380,
-                         level_wait = 1250; // of the block, unless others fill them
-        constexpr double lone_block = 0.38, one_sector = 0.032;
+        // The work of each thread that takes part, and the block's waits, which others may fill.
+        constexpr double merge = 3.7, start = 7.9, step_wait = 250, level_wait = 3000;
+        constexpr double lone_block = 0.72, one_sector = 0.2, split_sector = 0.7;
         const TileSize &size = plan.size;
-        if (int64_t(size.team_size) * size.systems > std::min(most_threads, card.threads))
-            return INFINITY;
-        const int blocks =
-            std::min(most_threads / size.threads(), card.blocks_with(shared_bytes(size)));
+        const int blocks = resident_blocks(card, plan, most_threads, shared_bytes(size));
         if (blocks == 0)
             return INFINITY;
 
@@ -63,7 +63,8 @@ class PivotingPlanner {
             const int merges = (size.team_size + reach - 1) / (2 * reach) * size.systems;
             work += merge * round_up(merges, warp_size), wait += level_wait;
         }
-        const double narrow = across ? one_sector / (size.sectors() * size.sectors()) : 0;
+        const double sectors = size.sectors(), split = share_of_split_runs(shape, element_size);
+        const double narrow = across ? (one_sector / sectors + split_sector * split) / sectors : 0;
         return (work + wait / blocks) * (1 + lone_block / blocks + narrow) /
                (size.rows * size.systems);
     }
@@ -72,7 +73,9 @@ class PivotingPlanner {
         const int systems =
             across ? int(std::min<int64_t>(2 * sector_bytes / element_size, shape.systems)) : 1;
         const int team_size = (across ? 2 * warp_size : warp_size) / systems;
-        for (int rows_in_thread = most_rows;; rows_in_thread = rows_in_thread / 2 + 1) {
+        // A warp with the most rows of doubles would leave room for too few others.
+        const int longest = element_size == sizeof(double) && !across ? 25 : most_rows;
+        for (int rows_in_thread = longest;; rows_in_thread = rows_in_thread / 2 + 1) {
             int rows = int(std::min<int64_t>(shape.n, team_size * rows_in_thread));
             while (shape.n % rows == 1)
                 rows--;

@@ -13,13 +13,17 @@ struct Plain {
     using Coarser = Plain;
     static constexpr bool has_short_cut = false, summarises_quickly = false, warns = false;
 
-    // Doubles have registers for fewer grains.
-    static constexpr int most_threads = 4096 / int(sizeof(Real));
-    static constexpr Grain grains[] = {
-        {9, most_threads}, {17, most_threads / 2}, {33, most_threads * 3 / 8}};
-    static constexpr int grain_count = sizeof(Real) == sizeof(float) ? 3 : 2;
-    static constexpr Grain factored_grain = {17, sizeof(Real) == sizeof(float) ? 1024 : 640};
-    static constexpr Grain shifted_grain = {17, sizeof(Real) == sizeof(float) ? 640 : 384};
+    static constexpr bool is_float = sizeof(Real) == sizeof(float);
+    static constexpr Builds builds =
+        is_float ? Builds{{0.066, 9.8, 2.2, 4.3}, {{9, 1024}, {17, 768}, {33, 384}}}
+                 : Builds{{0.05, 11, 1, 2.6}, {{9, 512}, {17, 256}}};
+    static constexpr Builds factored_builds =
+        is_float ? Builds{{0.24, 11, 0.86, 0.73}, {{17, 768}, {25, 512}, {33, 512}}}
+                 : Builds{{0.12, 5.2, 0.82, 0.53}, {{17, 512}, {25, 512}}};
+    static constexpr Builds shifted_builds =
+        is_float ? Builds{{0.38, 7.2, 1.1, 0.6}, {{17, 640}, {25, 512}, {33, 512}}}
+                 : Builds{{0.24, 2.7, 0.69, 1}, {{17, 384}, {23, 384}}};
+    static constexpr EngineUse engine_use = EngineUse::never;
 
     static size_t shared_bytes(const TileSize &size, bool /*summarising*/) {
         return Team<Real>::shared_bytes(size.threads());
@@ -33,10 +37,10 @@ struct Plain {
         return {reduction.solve(ends, rows.absent, [&](int i) { return rows.at(i); }), true};
     }
 
-    template <int Rows, bool Tight>
-    static __device__ __forceinline__ Answer<Real, Rows> solve(const Tile<Real> &tile, EndKind kind,
-                                                               Warnings) {
-        return solve_rows<Rows>(tile, tile.rows, {kind});
+    template <int Rows, bool Tight, typename RowsOf>
+    static __device__ __forceinline__ Answer<Real, Rows>
+    solve(const Tile<Real> &tile, const RowsOf &rows, EndKind kind, Warnings) {
+        return solve_rows<Rows>(tile, rows, {kind});
     }
 
     template <int Rows>

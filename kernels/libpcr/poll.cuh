@@ -40,7 +40,7 @@ class Poll {
         round++;
         if (another && active)
             atomicMax(&tally.round, round);
-        return __syncthreads_or(another && active);
+        return uniform(__syncthreads_or(another && active));
     }
     __device__ bool system_goes_on() const { return tally.round == round; }
 

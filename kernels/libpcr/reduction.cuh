@@ -64,8 +64,10 @@ class Reduction {
             ends.before = ends.last = close_ring(link, joined);
 
         Unknowns<Rhs, Rows> unknowns;
+        factors.realign();
         Rhs next =
             ends.kind == EndKind::closed ? link.d : evaluate(link, ends.before, ends.last, factors);
+        factors.realign();
         team.publish_value(next);
         unknowns.before =
             team.position == 0 ? ends.before : team.template value_of<Rhs>(team.position - 1);
@@ -138,6 +140,7 @@ class Reduction {
         const int members = team.size - open;
         Link link = team.position == members ? equals_right<Number, Rhs>() : normalise(joined);
         for (int stride = 1; stride < team.largest_size - open; stride *= 2) {
+            factors.realign();
             publish(link);
             Row<Number, Rhs> row = {link.a, Number(1), link.c, link.d};
             row = eliminate_left(row, team.template behind<Rhs>(stride), factors);
@@ -150,6 +153,7 @@ class Reduction {
     // The last unknown of a periodic system, from its own row.
     __device__ __forceinline__ Rhs close_ring(const Link &link, const Row<Number, Rhs> &joined) {
         publish(link);
+        factors.realign();
         Rhs last = Rhs(0);
         if (team.is_last()) {
             Row<Number, Rhs> row =

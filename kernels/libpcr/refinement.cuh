@@ -50,18 +50,18 @@ __device__ __forceinline__ void park(const OwnRows<float> &rows, int i, double x
     rows.replace(array_d, i, unsigned(__double_as_longlong(x)));
 }
 __device__ __forceinline__ double parked(const OwnRows<double> &rows, int i) {
-    return rows.entry(array_d, i);
+    return rows.read<double>(array_d, i);
 }
 __device__ __forceinline__ double parked(const OwnRows<float> &rows, int i) {
     return __longlong_as_double(static_cast<long long>(
-        uint64_t(rows.entry<unsigned>(array_b, i)) << 32 | rows.entry<unsigned>(array_d, i)));
+        uint64_t(rows.read<unsigned>(array_b, i)) << 32 | rows.read<unsigned>(array_d, i)));
 }
 
 // Brings those back for another correction. It must follow a barrier.
 template <bool Tight, typename Real>
 __device__ __forceinline__ void restore_rows(const Tile<Real> &tile) {
     if constexpr (Tight)
-        tile.load(sizeof(Real) == sizeof(float) ? Load::again : Load::rhs_again);
+        tile.load_again(sizeof(Real) == sizeof(float));
 }
 
 // Returns the error that the unknowns had, relative to their size, and removes it if `applies`.
@@ -96,8 +96,10 @@ __device__ __forceinline__ int correct(Unknowns<double, Rows> &now, bool applies
     if constexpr (Tight) {
         const RowsOf<Real> waiting = rows.afresh();
 #pragma unroll
-        for (int i = 0; i < Rows; i++)
-            now.x[i] = i >= waiting.absent ? parked(waiting, i) : now.before;
+        for (int i = 0; i < Rows; i++) {
+            const double x = parked(waiting, i);
+            now.x[i] = i >= waiting.absent ? x : now.before;
+        }
     }
     if (applies) {
         now.before += correction.before;

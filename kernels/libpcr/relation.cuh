@@ -6,6 +6,7 @@
 #ifndef KERNELS_LIBPCR_RELATION_CUH
 #define KERNELS_LIBPCR_RELATION_CUH
 
+#include "equation.cuh"
 #include "magnitude.cuh"
 #include "reciprocal.cuh"
 
@@ -36,40 +37,61 @@ __device__ __forceinline__ Relation<Count> either(bool first, const Relation<Cou
     return chosen;
 }
 
-__device__ __forceinline__ bool cancels(double sum, double term) {
-    return fabs(sum) < 0x1p-10 * fabs(term);
+// Whether any sum so far is under half of its first term. Only such a sum magnifies the relative
+// error of the other, and many mild ones do as much as one that is total. Signs are gathered faster
+// than comparisons.
+struct Cancellation {
+    int signs;
+
+    __device__ void watch(double sum, double term) {
+        signs |= __double2hiint(fma(fabs(term), -0.5, fabs(sum)));
+    }
+    // term - factor * other
+    __device__ double subtract(double term, double factor, double other) {
+        const double difference = fma(-factor, other, term);
+        watch(difference, term);
+        return difference;
+    }
+    __device__ bool was_seen() const { return signs < 0; }
+};
+
+// Along a Laplacian the pivots tie. Always taking the one that comes from further left would march
+// away from a Neumann wall, and the noise would seem to grow without bound. So that one's other
+// coefficients count for this much more.
+constexpr double handicap = 3;
+
+// A coefficient against the sum of its relation's others, as they now stand. By its size alone, the
+// fill of a skew matrix would grow with every row.
+__device__ __forceinline__ int merit_as_pivot(double pivot, double rest) {
+    return pivot == 0 ? INT32_MIN : magnitude(pivot) - magnitude(rest);
 }
 
-// The last coefficient against the others, as they now stand. By its size alone, the fill of a
-// skew matrix would grow with every row.
 template <int Count>
-__device__ __forceinline__ int merit_as_pivot(const Relation<Count> &relation) {
+__device__ __forceinline__ int merit_as_pivot(const Relation<Count> &relation, bool handicapped) {
     double rest = fabs(relation.of[0]);
 #pragma unroll
     for (int k = 1; k < Count - 1; k++)
         rest += fabs(relation.of[k]);
-    const double pivot = relation.of[Count - 1];
-    return pivot == 0 ? INT32_MIN : magnitude(pivot) - magnitude(rest);
+    return merit_as_pivot(relation.of[Count - 1], handicapped ? handicap * rest : rest);
 }
 
-// Eliminates the last unknown of `given`, which leaves one relation fewer in `left`. Notes
-// any cancellation in the coefficients that are watched.
-template <typename Pivot = AnyPivot, int FirstWatched = 0, int LastWatched = 4, int Count, int Rows>
+// Eliminates the last unknown of `given`, which leaves one relation fewer in `left`.
+template <int Handicapped = 0, int Count, int Rows>
 __device__ __forceinline__ Substitution<Count - 1>
-eliminate_last(Relation<Count - 1> (&left)[Rows - 1], bool &cancelled,
+eliminate_last(Relation<Count - 1> (&left)[Rows - 1], Cancellation &cancellation,
                const Relation<Count> (&given)[Rows]) {
     constexpr int last = Count - 1;
     Relation<Count> pivot = given[0], others[Rows - 1];
-    int best = merit_as_pivot(pivot);
+    int best = merit_as_pivot(pivot, Handicapped > 0);
 #pragma unroll
     for (int r = 1; r < Rows; r++) {
-        const int merit = merit_as_pivot(given[r]);
+        const int merit = merit_as_pivot(given[r], Handicapped > r);
         others[r - 1] = either(merit > best, pivot, given[r]);
         pivot = either(merit > best, given[r], pivot);
         best = larger(best, merit);
     }
 
-    const double inverse = Pivot::invert(pivot.of[last]);
+    const double inverse = AnyPivot::invert(pivot.of[last]);
     Substitution<last> solved = {{}, pivot.d * inverse, pivot.noise * fabs(inverse)};
 #pragma unroll
     for (int k = 0; k < last; k++)
@@ -78,11 +100,8 @@ eliminate_last(Relation<Count - 1> (&left)[Rows - 1], bool &cancelled,
     for (int r = 0; r < Rows - 1; r++) {
         const double factor = others[r].of[last];
 #pragma unroll
-        for (int k = 0; k < last; k++) {
-            left[r].of[k] = fma(-factor, solved.of[k], others[r].of[k]);
-            if (k >= FirstWatched && k <= LastWatched)
-                cancelled |= cancels(left[r].of[k], others[r].of[k]);
-        }
+        for (int k = 0; k < last; k++)
+            left[r].of[k] = cancellation.subtract(others[r].of[k], factor, solved.of[k]);
         left[r].d = fma(-factor, solved.d, others[r].d);
         left[r].noise = fma(fabs(factor), solved.noise, others[r].noise);
     }

@@ -14,12 +14,12 @@ namespace pcr {
 // The unknowns are the pair on the left, and then the pair on the right.
 struct Segment {
     Relation<4> relations[2];
-    bool cancelled; // anywhere on the way here
+    Cancellation cancellation; // anywhere on the way here
 };
 
 struct Pair {
     Value before, after;
-    bool cancelled; // anywhere in the system
+    Cancellation cancellation; // anywhere in the system
 };
 
 // What a merge keeps, to find the pair in the middle from those at the ends.
@@ -31,7 +31,7 @@ struct Middle {
         const Value second =
             substitute<4>(after, {left.before, left.after, right.before, right.after});
         return {substitute<5>(before, {left.before, left.after, right.before, right.after, second}),
-                second, left.cancelled};
+                second, left.cancellation};
     }
 };
 
@@ -50,9 +50,9 @@ __device__ __forceinline__ Middle merge(Segment &merged, const Segment &left,
     }
     Relation<5> three[3];
     Middle middle;
-    merged.cancelled = left.cancelled || right.cancelled;
-    middle.before = eliminate_last(three, merged.cancelled, all);
-    middle.after = eliminate_last(merged.relations, merged.cancelled, three);
+    merged.cancellation = {left.cancellation.signs | right.cancellation.signs};
+    middle.before = eliminate_last<2>(three, merged.cancellation, all);
+    middle.after = eliminate_last(merged.relations, merged.cancellation, three);
     return middle;
 }
 
@@ -60,18 +60,18 @@ __device__ __forceinline__ Middle merge(Segment &merged, const Segment &left,
 // periodic, its zero corners keep them apart.
 __device__ __forceinline__ Pair close_ends(const Segment &whole) {
     Relation<2> both[2];
-    bool cancelled = whole.cancelled;
+    Cancellation cancellation = whole.cancellation;
 #pragma unroll
     for (int r = 0; r < 2; r++) {
         const auto &[of, d, noise] = whole.relations[r];
         both[r] = {{of[0] + of[2], of[1] + of[3]}, d, noise};
-        cancelled |= cancels(both[r].of[0], of[0]) || cancels(both[r].of[1], of[1]);
+        cancellation.watch(both[r].of[0], of[0]), cancellation.watch(both[r].of[1], of[1]);
     }
     Relation<1> last[1];
-    const Substitution<1> first = eliminate_last(last, cancelled, both);
+    const Substitution<1> first = eliminate_last(last, cancellation, both);
     const double inverse = AnyPivot::invert(last[0].of[0]);
     const Value before = {last[0].d * inverse, last[0].noise * inverse};
-    return {before, substitute<1>(first, {before}), cancelled};
+    return {before, substitute<1>(first, {before}), cancellation};
 }
 
 } // namespace pcr

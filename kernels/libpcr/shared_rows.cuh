@@ -1,4 +1,4 @@
-// A block's one copy of a shared matrix, its factors, and a thread's view of both.
+// A block's one copy of a shared matrix, and a thread's view of it.
 #ifndef KERNELS_LIBPCR_SHARED_ROWS_CUH
 #define KERNELS_LIBPCR_SHARED_ROWS_CUH
 
@@ -6,31 +6,9 @@
 
 namespace pcr {
 
-// These two stand in for FreshFactors.
-template <typename Number>
-struct Recorder {
-    static constexpr bool needs_matrix = true;
-    Number *tape;
-    bool writes; // every system's team finds the same
-
-    __device__ Number operator()(Number factor) {
-        if (writes)
-            *tape = factor;
-        tape++;
-        return factor;
-    }
-};
-
-template <typename Number>
-struct Player {
-    static constexpr bool needs_matrix = false;
-    const Number *tape;
-
-    __device__ Number operator()(Number /*not worked out*/) { return *tape++; }
-};
-
+// A row of floats is read as one vector.
 template <typename Stored>
-struct MatrixRow {
+struct alignas(sizeof(Stored) == sizeof(float) ? vector_bytes : sizeof(Stored)) MatrixRow {
     Stored a, b, c;
 };
 
@@ -39,9 +17,10 @@ template <typename Stored>
 struct SharedRows : OwnRows<Stored> {
     const MatrixRow<Stored> *matrix;
 
-    template <typename Number = Stored>
+    template <typename Number = Stored, bool /*Straight*/ = true>
     __device__ Row<Number> at(int i) const {
-        return {matrix[i].a, matrix[i].b, matrix[i].c, OwnRows<Stored>::at(i).d};
+        const MatrixRow<Stored> row = matrix[i];
+        return {row.a, row.b, row.c, this->template read<Stored>(array_d, i)};
     }
     __device__ SharedRows afresh() const { return {OwnRows<Stored>::afresh(), matrix}; }
 };
@@ -50,27 +29,31 @@ template <typename Stored>
 struct ShiftedRows : SharedRows<Stored> {
     Stored shift;
 
-    __device__ Row<Stored> at(int i) const {
+    template <typename Number = Stored, bool /*Straight*/ = true>
+    __device__ Row<Number> at(int i) const {
         Row<Stored> row = SharedRows<Stored>::at(i);
         if (i >= this->absent)
             row.b += shift;
-        return row;
+        return {row.a, row.b, row.c, row.d};
     }
+    __device__ ShiftedRows afresh() const { return {SharedRows<Stored>::afresh(), shift}; }
 };
 
 // The fillers are written out, and there is room for the two threads that may be pinned.
+template <typename Stored>
+int shared_matrix_bytes(const Plan &plan) {
+    return (plan.size.team_size + 2) * plan.share.rows * int(sizeof(MatrixRow<Stored>));
+}
+
 template <typename Stored, int Rows>
 class SharedMatrix {
   public:
-    static int bytes(int team_size) {
-        return (team_size + 2) * Rows * int(sizeof(MatrixRow<Stored>));
-    }
-
     // A barrier must follow.
     __device__ SharedMatrix(const Tiling &tiling, const Arrays<Stored> &arrays, int shared_offset)
         : spares(&shared_at<MatrixRow<Stored>>(shared_offset)), copy(spares + 2 * Rows) {
         const int fillers = tiling.team_size * Rows - tiling.rows, last = tiling.rows - 1;
         const bool closed = !tiling.shape.periodic;
+#pragma unroll 4
         for (int row = int(threadIdx.x) - fillers; row <= last; row += int(blockDim.x))
             copy[row + fillers] =
                 row < 0 ? MatrixRow<Stored>{-1, 1, 0}
@@ -81,7 +64,13 @@ class SharedMatrix {
     }
 
     __device__ SharedRows<Stored> rows_of(const Tile<Stored> &tile) const {
-        return {tile.rows, copy + Rows * tile.seat.position};
+        return {{tile.rows.start, tile.rows.step, 0, tile.rows.absent},
+                copy + Rows * tile.seat.position};
+    }
+
+    // With zero for every d, so that the tile need not have arrived.
+    __device__ SharedRows<Stored> bare_rows_of(const Tile<Stored> &tile) const {
+        return {{0, 0, 0, tile.rows.absent}, rows_of(tile).matrix};
     }
 
     // Gives the first thread of a system a copy of its own, whose first row is x = 0.

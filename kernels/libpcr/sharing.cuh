@@ -7,66 +7,63 @@
 #ifndef KERNELS_LIBPCR_SHARING_CUH
 #define KERNELS_LIBPCR_SHARING_CUH
 
-#include "passes.cuh"
+#include "conveyor.cuh"
 #include "shared_rows.cuh"
+#include "tape.cuh"
 
 namespace pcr {
 
 // Where things lie in shared memory, after what the method needs.
 struct SharingLayout {
-    int matrix, tapes, tape_length, end;
+    int matrix, end;
+    int extras;      // the tapes, or the shifts of each stage
+    int tape_frames; // odd, so that neighbouring tapes lie in different banks
 };
-
-template <typename Stored, typename Solve>
-__device__ __forceinline__ void for_each_tile(const Tiling &tiling, const Arrays<Stored> &arrays,
-                                              const Outcome &outcome, Share share, Solve solve) {
-    for (int block = int(blockIdx.x); block < tiling.blocks; block += int(gridDim.x)) {
-        const Tile<Stored> tile(tiling, arrays, block, share);
-        __syncthreads();
-        tile.copy_rhs();
-        tile.prefetch(block + int(gridDim.x));
-        outcome.clear(tile);
-        deliver(outcome, tile, solve(tile));
-    }
-}
 
 template <typename Method, int Rows, int Threads>
 __global__ void __launch_bounds__(Threads, 1)
-    solve_factored(Tiling tiling, Arrays<typename Method::Stored> arrays, Outcome outcome,
-                   SharingLayout layout) {
+    solve_factored(Tiling tiling, const __grid_constant__ Arrays<typename Method::Stored> arrays,
+                   Outcome outcome, SharingLayout layout) {
     using Stored = typename Method::Stored;
     const EndKind kind = tiling.shape.periodic ? EndKind::periodic : EndKind::closed;
     const auto tape_of = [&](const Tile<Stored> &tile) {
-        return &shared_at<typename Method::Working>(layout.tapes) +
-               layout.tape_length * tile.seat.position;
+        return &shared_at<Frame<typename Method::Working>>(layout.extras) +
+               layout.tape_frames * tile.seat.position;
     };
-    const Tile<Stored> first(tiling, arrays, int(blockIdx.x), {Rows});
-    first.prefetch(int(blockIdx.x));
+    await_earlier_kernels();
     const SharedMatrix<Stored, Rows> matrix(tiling, arrays, layout.matrix);
+    const Conveyor<Stored, Rows> conveyor(tiling, arrays, 0);
+    const Tile<Stored> first = conveyor.tile_at(int(blockIdx.x), 0);
     __syncthreads();
-    const auto findings = Method::template factor<Rows>(
-        first, matrix.rows_of(first), {tape_of(first), first.active && first.system == 0}, kind);
+    const auto findings =
+        Method::template factor<Rows>(first, matrix.bare_rows_of(first),
+                                      {tape_of(first), first.active && first.system == 0}, kind);
 
-    for_each_tile(tiling, arrays, outcome, {Rows}, [&](const Tile<Stored> &tile) {
-        await_copies();
+    conveyor.for_each_tile(outcome, [&](const Tile<Stored> &tile, Stored /*no shift*/) {
         return Method::template apply<Rows>(tile, matrix.rows_of(tile), {tape_of(tile)}, kind,
                                             findings);
     });
 }
 
-template <typename Method, int Rows, int Threads>
+template <typename Method, int Rows, int Threads, bool Tight>
 __global__ void __launch_bounds__(Threads, 1)
-    solve_shifted(Tiling tiling, Arrays<typename Method::Stored> arrays, Outcome outcome,
-                  SharingLayout layout) {
+    solve_shifted(Tiling tiling, const __grid_constant__ Arrays<typename Method::Stored> arrays,
+                  Outcome outcome, SharingLayout layout) {
     using Stored = typename Method::Stored;
     const EndKind kind = tiling.shape.periodic ? EndKind::periodic : EndKind::closed;
+    await_earlier_kernels();
     const SharedMatrix<Stored, Rows> matrix(tiling, arrays, layout.matrix);
-    for_each_tile(tiling, arrays, outcome, {Rows}, [&](const Tile<Stored> &tile) {
-        ShiftedRows<Stored> rows = {matrix.rows_of(tile), tile.shift_of(tile.system)};
-        await_copies();
+    const Conveyor<Stored, Rows> conveyor(tiling, arrays, layout.extras);
+    conveyor.for_each_tile(outcome, [&](const Tile<Stored> &tile, Stored shift) {
+        ShiftedRows<Stored> rows = {matrix.rows_of(tile), shift};
         if (tile.starts_pinned_system())
             matrix.pin(rows, tile.system);
-        return Method::template solve_rows<Rows>(tile, rows, {kind});
+        if constexpr (Method::has_short_cut)
+            if (const auto answer =
+                    Method::template try_short_cut<Rows, Tight>(tile, rows.afresh(), kind);
+                uniform(answer.vouched))
+                return answer;
+        return Method::template solve<Rows, Tight>(tile, rows.afresh(), kind, {});
     });
 }
 

@@ -13,6 +13,7 @@ template <typename Real>
 class Strip {
     // For floats there is room to suspect more than a single rounding.
     static constexpr double rounding = sizeof(Real) == sizeof(float) ? 0x1p-48 : 0x1p-53;
+    static constexpr int row_bits = 63;
     using Pivot = std::conditional_t<sizeof(Real) == sizeof(float), ModeratePivot, AnyPivot>;
 
   public:
@@ -22,6 +23,8 @@ class Strip {
     __device__ Strip(const Tile<Real> &tile, int rows_in_thread)
         : rows(tile.rows), begin(tile.seat.position == 0 ? rows.absent : 0), end(rows_in_thread) {}
 
+    // Only a strip that `Keeps` can substitute afterwards.
+    template <bool Keeps>
     __device__ __forceinline__ Segment reduce() {
         const Relation<3> first = read(begin);
         if (begin + 1 == end)
@@ -31,74 +34,139 @@ class Strip {
         Segment segment = {
             {{{first.of[0], first.of[1], first.of[2], 0}, first.d, first.noise},
              {{0, second.of[0], second.of[1], second.of[2]}, second.d, second.noise}},
-            false};
+            {}};
 #pragma unroll 2
         for (int i = begin + 2; i < end; i++) {
-            const auto &[one, two] = segment.relations;
-            const Relation<3> row = read(i);
-            const Relation<5> three[] = {
-                {{one.of[0], one.of[1], one.of[3], 0, one.of[2]}, one.d, one.noise},
-                {{two.of[0], two.of[1], two.of[3], 0, two.of[2]}, two.d, two.noise},
-                {{0, 0, row.of[1], row.of[2], row.of[0]}, row.d, row.noise}};
-            // The outer two coefficients cancel only along with the inner two.
-            keep(i - 1, eliminate_last<Pivot, 1, 2>(segment.relations, segment.cancelled, three));
+            const Kept kept = take_in(segment, read(i));
+            noisiest = larger(noisiest, (magnitude(kept.noise) & ~row_bits) | i);
+            if constexpr (Keeps)
+                keep(i, kept);
         }
         return segment;
     }
 
-    // Leaves the unknowns in place of d.
+    // Leaves the unknowns in place of d. Their noise is followed along with them, since a null
+    // vector may peak between the ends of a strip.
     __device__ __forceinline__ void substitute(const Pair &left, const Pair &right) {
-        const Real before = Real(left.before.x), first = Real(left.after.x);
-        Real next = Real(right.before.x), after = Real(right.after.x);
-        regular = !left.cancelled ||
-                  (regular && fabs(left.after.noise) < 1 && fabs(right.before.noise) < 1);
-        put(begin, first), put(end - 1, next);
-#pragma unroll 2
-        for (int i = end - 2; i > begin; i--, from_new_row >>= 1) {
-            const Real x = rows.entry(array_d, i) - rows.entry(array_b, i) * first -
-                           rows.entry(array_a, i) * (from_new_row & 1 ? after : before) -
-                           rows.entry(array_c, i) * next;
-            put(i, x);
-            after = next, next = x;
+        struct Known {
+            Real before, first, next, after;
+        };
+        Known x = {Real(left.before.x), Real(left.after.x), Real(right.before.x),
+                   Real(right.after.x)};
+        Known noise = {Real(left.before.noise), Real(left.after.noise), Real(right.before.noise),
+                       Real(right.after.noise)};
+        bool quiet = fabs(noise.first) < 1 && fabs(noise.next) < 1;
+#pragma unroll 4
+        for (int i = end - 1; i > begin + 1; i--, from_new_row >>= 1) {
+            const Real far = word(array_a, i), first = word(array_b, i), next = word(array_c, i);
+            const auto advance = [&](Known &known, Real own) {
+                const Real value = own - first * known.first -
+                                   far * (from_new_row & 1 ? known.after : known.before) -
+                                   next * known.next;
+                known.after = known.next, known.next = value;
+            };
+            advance(x, word(array_d, i));
+            put(i, x.after);
+            advance(noise, 0);
+            if (i == (noisiest & row_bits))
+                noise.next += copysign(Real(of_magnitude(noisiest)), noise.next);
+            quiet &= fabs(noise.next) < 1;
         }
+        put(smaller(begin + 1, end - 1), x.next), put(begin, x.first);
+        regular = quiet || !left.cancellation.was_seen();
     }
 
   private:
+    __device__ __forceinline__ Real &word(int array, int i) const {
+        return shared_word<Real, true>(array * rows.array_step, rows.start + i * rows.step);
+    }
+
     __device__ __forceinline__ Relation<3> read(int i) const {
-        const double a = rows.entry(array_a, i), b = rows.entry(array_b, i),
-                     c = rows.entry(array_c, i);
+        const double a = word(array_a, i), b = word(array_b, i), c = word(array_c, i);
         return {{a, b, c},
-                rows.entry(array_d, i),
+                word(array_d, i),
                 fma(fabs(a), rounding, fma(fabs(b), rounding, fabs(c) * rounding))};
     }
 
     // Its unknown stands in both pairs, and the second relation says that they agree.
     static __device__ __forceinline__ Segment of_single_row(const Relation<3> &row) {
         const double diagonal = row.of[0] + row.of[1] + row.of[2];
+        Cancellation cancellation = {};
+        cancellation.watch(diagonal, row.of[1]);
         return {{{{0, diagonal, 0, 0}, row.d, row.noise}, {{0, 0, diagonal, 0}, row.d, row.noise}},
-                cancels(diagonal, row.of[1])};
+                cancellation};
     }
 
-    // Only a pivot from the new row reaches x[i + 2], and only the others reach the pair on the
-    // left, so four words and a bit hold either.
-    __device__ __forceinline__ void keep(int i, const Substitution<4> &solved) {
-        const bool is_new = solved.of[3] != 0;
-        from_new_row = from_new_row << 1 | is_new;
-        rows.entry(array_a, i) = Real(is_new ? solved.of[3] : solved.of[0]);
-        rows.entry(array_b, i) = Real(solved.of[1]);
-        rows.entry(array_c, i) = Real(solved.of[2]);
-        rows.entry(array_d, i) = Real(solved.d);
-        regular &= solved.noise < 1;
+    // The substitution for x[i - 1], which takes the place of row i. Only a pivot from that new row
+    // reaches x[i + 1], and only the others reach the pair on the left, so four words and a bit
+    // hold either.
+    struct Kept {
+        double far, first, next, d; // far: of x[i + 1], or of the unknown before the strip
+        double noise;
+        unsigned from_new_row;
+    };
+
+    // This is eliminate_last for the segment and one more row, less the work on its zeros. A double
+    // costs two selections but one multiplication, so weights of 0 and 1 choose where they can.
+    static __device__ __forceinline__ Kept take_in(Segment &segment, const Relation<3> &row) {
+        auto &[one, two] = segment.relations;
+        const auto merit_of = [](const Relation<4> &old, double weight) {
+            return merit_as_pivot(old.of[2],
+                                  fma(fabs(old.of[0]) + fabs(old.of[1]), weight, fabs(old.of[3])));
+        };
+        const int of_one = merit_of(one, handicap), of_two = merit_of(two, 1);
+        const Relation<4> better = either(of_two > of_one, two, one),
+                          worse = either(of_two > of_one, one, two);
+        const auto &[a, b, c] = row.of;
+        const bool is_new = merit_as_pivot(a, fabs(b) + fabs(c)) > larger(of_one, of_two);
+
+        const double inverse = Pivot::invert(is_new ? a : better.of[2]);
+        const double of_new = is_new ? inverse : 0, of_old = is_new ? 0 : inverse;
+        const double before = better.of[0] * of_old, after = c * of_new;
+        const Kept kept = {before + after,
+                           better.of[1] * of_old,
+                           fma(b, of_new, better.of[3] * of_old),
+                           fma(row.d, of_new, better.d * of_old),
+                           fma(row.noise, fabs(of_new), better.noise * fabs(of_old)),
+                           is_new};
+
+        Cancellation &cancellation = segment.cancellation;
+        const double factor = worse.of[2];
+        one = {{cancellation.subtract(worse.of[0], factor, before),
+                cancellation.subtract(worse.of[1], factor, kept.first),
+                cancellation.subtract(worse.of[3], factor, kept.next),
+                negated_product(factor, after)},
+               fma(-factor, kept.d, worse.d),
+               fma(fabs(factor), kept.noise, worse.noise)};
+
+        // Of these two weights, the pivot's is its multiplier, and the other is 1.
+        const double row_weight = fma(better.of[2], of_new, is_new ? 0.0 : 1.0);
+        const double old_weight = fma(a, of_old, is_new ? 1.0 : 0.0);
+        two = {{negated_product(old_weight, better.of[0]),
+                negated_product(old_weight, better.of[1]),
+                cancellation.subtract(row_weight * b, old_weight, better.of[3]), row_weight * c},
+               fma(-old_weight, better.d, row_weight * row.d),
+               fma(fabs(old_weight), better.noise, fabs(row_weight) * row.noise)};
+        return kept;
+    }
+
+    __device__ __forceinline__ void keep(int i, const Kept &kept) {
+        from_new_row = from_new_row << 1 | kept.from_new_row;
+        word(array_a, i) = Real(kept.far);
+        word(array_b, i) = Real(kept.first);
+        word(array_c, i) = Real(kept.next);
+        word(array_d, i) = Real(kept.d);
     }
 
     __device__ __forceinline__ void put(int i, Real x) {
-        rows.entry(array_d, i) = x;
+        word(array_d, i) = x;
         finite &= isfinite(x);
     }
 
     const OwnRows<Real> rows;
     const int begin, end;
-    unsigned from_new_row = 0; // a bit for each row but the first and the last
+    unsigned from_new_row = 0; // a bit for each row but the first two
+    int noisiest = 0;          // the magnitude of the most noise in a substitution, and its row
 };
 
 } // namespace pcr

@@ -26,20 +26,21 @@ class Team : public Seat {
     using Slot = Equation<Number>;
     using Doubt = unsigned short; // an exponent and five bits
     static constexpr int slot_bytes = int(sizeof(Slot)), doubt_shift = 15;
+    // Past the team's ends stand its free unknowns, so no system ever reads another's numbers.
+    enum { left_end, right_end, end_count };
 
   public:
     static __host__ __device__ size_t shared_bytes(int threads, bool doubting = false) {
-        return (2 * size_t(threads) + 2) * (slot_bytes + (doubting ? sizeof(Doubt) : 0));
+        return (2 * size_t(threads) + end_count) * (slot_bytes + (doubting ? sizeof(Doubt) : 0));
     }
 
     __device__ Team(const Seat &seat, int shared_offset, bool doubting = false)
-        : Seat(seat), ends(shared_offset), own(ends + (2 + int(threadIdx.x)) * slot_bytes),
-          other(own + int(blockDim.x) * slot_bytes), spacing(step * slot_bytes) {
+        : Seat(seat), slots(shared_offset), doubts(slots + int(shared_bytes(int(blockDim.x)))),
+          own(end_count + int(threadIdx.x)), both(2 * own + int(blockDim.x)) {
         if (threadIdx.x == 0) {
-            shared_at<Slot>(ends) = equals_left<Number>();
-            shared_at<Slot>(ends + slot_bytes) = equals_right<Number>();
+            slot_at(left_end) = equals_left<Number>(), slot_at(right_end) = equals_right<Number>();
             if (doubting)
-                doubt_at(ends) = doubt_at(ends + slot_bytes) = shortened(Doubted::one_rounding);
+                doubt_at(left_end) = doubt_at(right_end) = shortened(Doubted::one_rounding);
         }
     }
 
@@ -50,47 +51,43 @@ class Team : public Seat {
     template <typename Rhs>
     __device__ void publish(const Equation<Number, Rhs> &equation) {
         take_turn();
-        shared_at<Slot>(own) = {equation.a, equation.c, set_doubt_aside(equation.d)};
+        slot_at(own) = {equation.a, equation.c, set_doubt_aside(equation.d)};
         __syncthreads();
     }
     template <typename Rhs>
     __device__ void publish_value(Rhs value) {
         take_turn();
-        shared_at<Slot>(own).d = set_doubt_aside(value);
+        slot_at(own).d = set_doubt_aside(value);
         __syncthreads();
     }
 
     template <typename Rhs = Number>
     __device__ Equation<Number, Rhs> of(int member) const {
-        return read<Rhs>(own + (member - position) * spacing);
+        return read<Rhs>(own + (member - position) * step);
     }
     template <typename Rhs = Number>
     __device__ Rhs value_of(int member) const {
-        return read_value<Rhs>(own + (member - position) * spacing);
+        return read_value<Rhs>(own + (member - position) * step);
     }
-
-    // Past the team's ends stand its free unknowns, so no system ever reads another's numbers.
     template <typename Rhs = Number>
     __device__ Equation<Number, Rhs> behind(int distance) const {
-        return read<Rhs>(position >= distance ? own - distance * spacing : ends);
+        return read<Rhs>(position >= distance ? own - distance * step : left_end);
     }
     template <typename Rhs = Number>
     __device__ Equation<Number, Rhs> ahead(int distance, int members) const {
-        return read<Rhs>(distance < members - position ? own + distance * spacing
-                                                       : ends + slot_bytes);
+        return read<Rhs>(distance < members - position ? own + distance * step : right_end);
     }
 
   private:
     // Two sets of slots take turns, so that one barrier an exchange is enough.
-    __device__ void take_turn() {
-        const int next = other;
-        other = own, own = next;
-    }
+    __device__ void take_turn() { own = both - own; }
 
+    __device__ Slot &slot_at(int index) const {
+        return shared_at<Slot>(slots + index * slot_bytes);
+    }
     // The doubts lie after the slots, which would meet in the same banks if they were any longer.
-    __device__ Doubt &doubt_at(int slot) const {
-        return shared_at<Doubt>(ends + int(2 * blockDim.x + 2) * slot_bytes +
-                                int(unsigned(slot - ends) / (slot_bytes / sizeof(Doubt))));
+    __device__ Doubt &doubt_at(int index) const {
+        return shared_at<Doubt>(doubts + index * int(sizeof(Doubt)));
     }
     static __device__ Doubt shortened(double doubt) {
         return Doubt(__double2hiint(doubt) >> doubt_shift);
@@ -102,18 +99,19 @@ class Team : public Seat {
     }
 
     template <typename Rhs>
-    __device__ Rhs read_value(int slot) const {
+    __device__ Rhs read_value(int index) const {
         if constexpr (std::is_same_v<Rhs, Doubted>)
-            return Doubted(shared_at<Slot>(slot).d, of_magnitude(doubt_at(slot) << doubt_shift));
+            return Doubted(slot_at(index).d, of_magnitude(doubt_at(index) << doubt_shift));
         else
-            return shared_at<Slot>(slot).d;
+            return slot_at(index).d;
     }
     template <typename Rhs>
-    __device__ Equation<Number, Rhs> read(int slot) const {
-        return {shared_at<Slot>(slot).a, shared_at<Slot>(slot).c, read_value<Rhs>(slot)};
+    __device__ Equation<Number, Rhs> read(int index) const {
+        return {slot_at(index).a, slot_at(index).c, read_value<Rhs>(index)};
     }
 
-    int ends, own, other, spacing; // in bytes
+    int slots, doubts; // in bytes
+    int own, both;     // the index of this turn's slot, and its sum with the other turn's
 };
 
 } // namespace pcr

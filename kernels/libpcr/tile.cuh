@@ -10,7 +10,7 @@ namespace pcr {
 // The word at `common` + `own`, of which the first is the same in every thread. A mask that changes
 // nothing keeps it in a uniform register, which saves an addition in code without branches.
 template <typename Word, bool Straight>
-__device__ __forceinline__ Word shared_word(int common, int own) {
+__device__ __forceinline__ Word &shared_word(int common, int own) {
 #ifdef __CUDA_ARCH__
     if constexpr (Straight) {
         const size_t base = __cvta_generic_to_shared(dynamic_shared<char>());
@@ -32,13 +32,14 @@ struct OwnRows {
     __device__ Word &entry(int array, int i) const {
         return shared_at<Word>(array * array_step + start + i * step);
     }
-    template <typename Number = Stored>
+    // A filler's if the thread lacks that row. `Straight` is for code without branches.
+    template <typename Word, bool Straight = true>
+    __device__ Word read(int array, int i) const {
+        return shared_word<Word, Straight>(array * array_step, i >= absent ? start + i * step : 0);
+    }
+    template <typename Number = Stored, bool Straight = sizeof(Number) >= sizeof(double)>
     __device__ Row<Number> at(int i) const {
-        const int offset = i >= absent ? start + i * step : 0;
-        const auto of = [&](int array) {
-            return shared_word<Stored, sizeof(Number) >= sizeof(double)>(array * array_step,
-                                                                         offset);
-        };
+        const auto of = [&](int array) { return read<Stored, Straight>(array, i); };
         return {of(array_a), of(array_b), of(array_c), of(array_d)};
     }
     template <typename Word>
@@ -55,9 +56,12 @@ struct OwnRows {
         const int zero = hidden_zero();
         return {start + zero, step, array_step, absent + zero};
     }
+    // Only d, for code after branches, which has no uniform registers to find it with.
+    __device__ OwnRows only_d() const {
+        const int zero = hidden_zero();
+        return {start + array_d * array_step + zero, step + zero, 0, absent + zero};
+    }
 };
-
-enum class Load { first, again, rhs_again };
 
 template <typename Stored>
 class Tile : public Transfer<Stored> {
@@ -73,32 +77,33 @@ class Tile : public Transfer<Stored> {
     bool active;   // threads to spare solve filler rows
 
     __device__ Tile(const Tiling &plan, const Arrays<Stored> &global, int block, Share share,
-                    int thread = int(threadIdx.x))
-        : Base(plan, global, block), last(share.rows - 1) {
-        const bool across = tiling.across;
-        int minor, major = tiling.seats.divide(minor, thread);
-        part = across ? place.outer : place.inner;
-        system = across ? minor : major;
-        team_size = tiling.parts == 1 ? tiling.team_size : share.threads_for(row_count());
-        seat = {across ? major : minor, team_size, tiling.team_size, across ? tiling.systems : 1};
-        active = system < system_count() && seat.position < seat.size;
+                    Extent known, int thread = int(threadIdx.x), int stage = 0)
+        : Base(plan, global, block, known, stage), part(place.part), extent(known),
+          last(share.rows - 1) {
+        const bool whole = extent == Extent::whole;
+        int beside, position;
+        const int rank = tiling.team.divide(position, tiling.abreast.divide(beside, thread));
+        system = rank * tiling.abreast.value + beside;
+        team_size = whole ? tiling.team_size : share.threads_for(row_count());
+        seat = {position, team_size, tiling.team_size, tiling.abreast.value};
+        active = system < system_count() && (whole || position < team_size);
 
-        const int first_row = row_count() - (seat.size - seat.position) * share.rows;
-        const int step = across ? tiling.pitch : 1;
-        rows = {first_byte + (system * (across ? 1 : tiling.pitch) + first_row * step) * size,
-                step * size, tiling.array_step, active ? -first_row : share.rows};
+        const int first_row = row_count() - (team_size - position) * share.rows;
+        rows = {first_byte + tiling.with_gaps(system * tiling.system_step) +
+                    first_row * tiling.row_step,
+                tiling.row_step, tiling.array_step, active ? -first_row : share.rows};
         if (!active)
             system = seat.position = 0, seat.size = 1;
     }
 
     __device__ int free_shared() const { return tiling.free_shared; }
-    __device__ int row_count() const { return tiling.across ? place.runs : place.length; }
-    __device__ int system_count() const { return tiling.across ? place.length : place.runs; }
+    __device__ int row_count() const { return place.rows; }
+    __device__ int system_count() const { return place.systems; }
 
     // Counted over all groups.
     __device__ int64_t first_system() const {
         return unsigned(place.group) * tiling.shape.systems +
-               int64_t(tiling.across ? place.inner : place.outer) * tiling.systems;
+               int64_t(place.column) * tiling.systems;
     }
     __device__ int64_t system_in_batch() const { return first_system() + system; }
     __device__ int64_t callers_system() const { return system_in_batch() >> arrays.is_complex; }
@@ -106,9 +111,8 @@ class Tile : public Transfer<Stored> {
     __device__ bool starts_pinned_system() const {
         return arrays.pinned != PCR_NO_PIN && starts_system() && callers_system() == arrays.pinned;
     }
-    __device__ Stored shift_of(int system_in_tile) const {
-        return arrays.shifts ? arrays.shifts[(first_system() + system_in_tile) >> arrays.is_complex]
-                             : 0;
+    __device__ const Stored *shift_of(int system_in_tile) const {
+        return arrays.shifts + ((first_system() + system_in_tile) >> arrays.is_complex);
     }
 
     // Any thread may read these, but for the first row and the last c, which load() may be setting.
@@ -116,56 +120,81 @@ class Tile : public Transfer<Stored> {
         return {first_byte, rows.step, rows.array_step, 0};
     }
 
-    // Afterwards a thread may read its own rows, and the corners that do not count are zero.
-    __device__ void load(Load what = Load::first) const {
-        if (what == Load::rhs_again || tiling.shape.shared_matrix)
-            this->copy_rhs();
+    __device__ __forceinline__ void start_loading() const {
+        if (tiling.shape.shared_matrix)
+            this->template start_load<array_d>();
         else
-            this->copy_rows();
-        if (what == Load::first)
-            this->prefetch(tiling.blocks_ahead > 0 ? int(blockIdx.x) + tiling.blocks_ahead
-                                                   : INT32_MAX);
-        if constexpr (std::is_floating_point_v<Stored>)
-            if (what != Load::rhs_again && tiling.shape.shared_matrix)
-                spread_matrix();
-        if (what == Load::first && threadIdx.x == 0) {
+            this->template start_load<array_a>();
+    }
+
+    // Afterwards a thread may read its own rows, and the corners that do not count are zero.
+    __device__ __forceinline__ void finish_loading() const {
+        if (extent == Extent::whole)
+            prefetch_later_tile(tiling, arrays);
+        spread_matrix();
+        if (threadIdx.x == 0) {
             entry(array_a, 0) = Stored(-1.0f), entry(array_b, 0) = Stored(1.0f);
             entry(array_c, 0) = entry(array_d, 0) = Stored(0.0f);
         }
+        this->await_engine();
         await_copies();
+        mend_rows(true);
+    }
 
+    __device__ __forceinline__ void load() const { start_loading(), finish_loading(); }
+
+    // Brings back d, and perhaps the matrix. The engine could overtake what threads have written.
+    __device__ __forceinline__ void load_again(bool with_matrix) const {
+        if (with_matrix && !tiling.shape.shared_matrix)
+            this->template start_load_by_threads<array_a>();
+        else
+            this->template start_load_by_threads<array_d>();
+        if (with_matrix)
+            spread_matrix();
+        await_copies();
+        mend_rows(with_matrix);
+    }
+
+  private:
+    __device__ __forceinline__ void mend_rows(bool with_corners) const {
         if (starts_pinned_system()) {
             rows.entry(array_a, rows.absent) = rows.entry(array_c, rows.absent) = Stored(0.0f);
             rows.entry(array_b, rows.absent) = Stored(1.0f);
             rows.entry(array_d, rows.absent) = Stored(0.0f);
         }
-        if (what == Load::rhs_again || tiling.shape.periodic)
+        if (!with_corners || tiling.shape.periodic)
             return;
         if (starts_system())
             rows.entry(array_a, rows.absent) = Stored(0);
-        if (active && part == tiling.parts - 1 && seat.position == seat.size - 1)
+        if (active && (extent == Extent::whole || part == tiling.parts - 1) &&
+            seat.position == seat.size - 1)
             rows.entry(array_c, last) = Stored(0);
     }
 
-  private:
     __device__ Row<Stored> shared_row(int row_in_tile) const {
         const int row = part * tiling.rows + row_in_tile;
         return {arrays.a[row], arrays.b[row], arrays.c[row], Stored(0)};
     }
 
     // Every system gets its own copy of a shared matrix, so that no method need know.
-    __device__ void spread_matrix() const {
+    __device__ __forceinline__ void spread_matrix() const {
+        if constexpr (std::is_floating_point_v<Stored>)
+            if (tiling.shape.shared_matrix)
+                copy_matrix_to_each_system();
+    }
+    __device__ void copy_matrix_to_each_system() const {
         const Crew &crew = tiling.matrix_crew;
         const auto put = [&](int run, int index, const Row<Stored> &row, Stored shift) {
-            const int offset = first_byte + (run * tiling.pitch + index) * size;
+            const int offset = first_byte + tiling.with_gaps((run * tiling.pitch + index) * size);
             entry(array_a, offset) = row.a, entry(array_c, offset) = row.c;
             entry(array_b, offset) = row.b + shift;
         };
+        const auto shift_at = [&](int which) { return arrays.shifts ? *shift_of(which) : 0; };
         int index, first_run = crew.lanes.divide(index, int(threadIdx.x));
 #pragma unroll 1
         for (; index < place.length && first_run < crew.runs; index += crew.lanes.value) {
             if (tiling.across) {
-                const Stored shift = shift_of(index);
+                const Stored shift = shift_at(index);
 #pragma unroll 4
                 for (int run = first_run; run < place.runs; run += crew.runs)
                     put(run, index, shared_row(run), shift);
@@ -173,11 +202,12 @@ class Tile : public Transfer<Stored> {
                 const Row<Stored> row = shared_row(index);
 #pragma unroll 4
                 for (int run = first_run; run < place.runs; run += crew.runs)
-                    put(run, index, row, shift_of(run));
+                    put(run, index, row, shift_at(run));
             }
         }
     }
 
+    Extent extent;
     int last; // of a thread's rows
 };
 

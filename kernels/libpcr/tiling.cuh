@@ -6,12 +6,17 @@
 
 #include "pcr.h"
 #include "team.cuh"
+#include "warp.cuh"
 
 #include <algorithm>
 
 namespace pcr {
 
-constexpr int warp_size = 32, vector_bytes = 16, sector_bytes = 32, line_bytes = 128;
+constexpr int vector_bytes = 16, sector_bytes = 32, line_bytes = 128;
+constexpr int line_shift = 7, no_gaps = 31;
+
+// A tile that is only d has two stages. Its threads sit in pairs, which read each factor as one.
+constexpr int stage_count = 2, sharing_abreast = 2;
 
 enum ArrayIndex { array_a, array_b, array_c, array_d, array_count };
 
@@ -42,13 +47,13 @@ struct Divisor {
 
 // The rows, or the systems of a group, cut into tiles.
 struct Cut {
-    int full, last;       // in a tile
-    int64_t stride, step; // from one to the next, and from tile to tile
+    int full, last; // in a tile
+    int64_t step;   // from tile to tile
     Divisor tiles;
 
     Cut() = default;
     Cut(int64_t count, int size, int64_t spacing)
-        : full(size), last(int((count - 1) % size + 1)), stride(spacing), step(size * spacing),
+        : full(size), last(int((count - 1) % size + 1)), step(size * spacing),
           tiles(ceil_div(count, size)) {}
     __device__ int size_of(int tile) const { return tile == tiles.value - 1 ? last : full; }
 };
@@ -63,6 +68,12 @@ struct Crew {
         : lanes(std::min(copies_in_run, threads)), runs(threads / lanes.value) {}
 };
 
+// The runs of some neighbouring blocks, which lie end to end.
+struct Stretch {
+    int blocks; // a power of two
+    Divisor lines;
+};
+
 // How a team shares out its rows. Each thread has `rows` of them, but the first has what is left:
 // from 1 + `spare` to `rows` + `spare`, unless the team has fewer.
 struct Share {
@@ -71,13 +82,6 @@ struct Share {
     __host__ __device__ int threads_for(int count) const {
         return count > spare ? (count - spare + rows - 1) / rows : 1;
     }
-};
-
-// One build of a kernel. More rows a thread spread its fixed costs, but need more registers.
-struct Grain {
-    int rows;           // odd, so that a warp finds its rows in different banks of shared memory
-    int most_threads;   // that a multiprocessor has registers for
-    bool tight = false; // too few of them for a solution and its correction at once
 };
 
 inline bool runs_go_across(const pcr_shape &shape) {
@@ -89,23 +93,36 @@ struct TileSize {
     int element_size;
     bool across;
     bool rhs_only = false; // the tile has no a, b and c
+    bool boxed = false;    // it has room for whole boxes
 
     int threads() const { return round_up(systems * team_size, warp_size); }
+    int levels() const { return team_size > 1 ? 32 - __builtin_clz(unsigned(team_size - 1)) : 0; }
     int runs() const { return across ? rows : systems; }
     int length() const { return across ? systems : rows; }
     int sectors() const { return std::max(length() * element_size / sector_bytes, 1); } // in a run
     int width() const { return vector_bytes / element_size; }
-    // Short systems a multiple of 64 bytes apart would meet in the same banks.
+    // Short systems would meet in the same banks if they lay one sector apart, or an even number.
     bool is_spread() const {
-        return !across && systems > 1 && team_size < 12 && rows * element_size % 64 == 0;
+        const int bytes = rows * element_size;
+        return !across && systems > 1 && team_size < 12 &&
+               (bytes == sector_bytes || bytes % (2 * sector_bytes) == 0);
     }
     int padded_length() const { return round_up(length() + is_spread(), width()); }
+    // A box has up to 256 runs, and every box starts a line of shared memory.
+    int boxes() const { return int(ceil_div(rows, 256)); }
+    int runs_in_box() const {
+        return boxes() == 1 ? rows
+                            : round_up(int(ceil_div(rows, boxes())), line_bytes / sector_bytes);
+    }
     // With room for the filler row, and to start anywhere in a line.
     int array_bytes() const {
-        return round_up(runs() * padded_length() * element_size + vector_bytes, line_bytes) +
+        const int room = boxed ? boxes() * runs_in_box() : runs();
+        return round_up(room * padded_length() * element_size + vector_bytes, line_bytes) +
                line_bytes;
     }
-    size_t bytes() const { return size_t(rhs_only ? 1 : array_count) * size_t(array_bytes()); }
+    size_t bytes() const {
+        return size_t(rhs_only ? stage_count : array_count) * size_t(array_bytes());
+    }
 };
 
 struct Plan {
@@ -114,6 +131,9 @@ struct Plan {
     TileSize size;
 };
 
+// What copies the bulk of a tile.
+enum class Mover { threads, engine_by_run, engine_by_box };
+
 struct Tiling {
     pcr_shape shape;
     int rows, systems, team_size, threads; // of a full tile
@@ -121,44 +141,68 @@ struct Tiling {
     int parts; // tiles in a system
     int64_t blocks;
 
-    int across;            // runs, and so neighbouring threads, go across the systems
-    Cut inner, outer;      // along a run, and from run to run
-    Divisor seats;         // splits a thread's index in the same way
-    Divisor systems_apart; // splits it as if neighbours went across
+    int across; // runs go across the systems
+    Cut row_cut, system_cut;
+    Divisor abreast;       // how many systems' threads alternate
+    Divisor team;          // team_size
+    Divisor systems_apart; // systems
 
-    int dense;       // the runs touch in global memory
-    int single_run;  // and in shared memory too, so they are copied as one
-    int vectors;     // copies may move 16 bytes
-    int pitch;       // from one run to the next in shared memory
-    int array_step;  // from one array to the next in shared memory; 0 if there is only d
+    // In shared memory, in bytes.
+    int row_step, system_step;
+    int array_step; // 0 if there is only d
+    int stage_step;
     int free_shared; // where the arrays end
+    int gap_shift;   // a vector is left out after each 2^gap_shift bytes of a single run
+
+    __device__ int with_gaps(int bytes) const {
+        return bytes + (bytes >> gap_shift) * vector_bytes;
+    }
+
+    Mover mover;
+    int boxes, runs_in_box;
+    int dense;                          // the runs touch in global memory
+    int single_run;                     // and in shared memory too, so they are copied as one
+    int vectors;                        // copies may move 16 bytes
+    int pitch;                          // from one run to the next in shared memory, in elements
+    int64_t element_stride, run_stride; // in global memory
     Crew vector_crew, single_crew, matrix_crew;
 
     int blocks_ahead; // whose tile a block asks the L2 cache to fetch
-    Divisor lines_in_run;
-    int runs_in_line;
+    Stretch stretch;
 };
 
-inline void choose_copies(Tiling &tiling, const TileSize &size, bool aligned_alike) {
+// How far the five arrays lie from a 16-byte boundary.
+enum class Alignment { unlike, alike, on_it };
+
+inline void choose_copies(Tiling &tiling, const TileSize &size, Alignment alignment) {
     const int length = size.length(), width = size.width(), run_bytes = length * size.element_size;
-    tiling.dense = tiling.inner.stride == 1 && (size.runs() == 1 || tiling.outer.stride == length);
-    tiling.single_run = tiling.dense && !size.is_spread();
-    tiling.vectors = aligned_alike && tiling.inner.stride == 1 &&
-                     (tiling.single_run || tiling.outer.stride % width == 0);
+    tiling.element_stride = size.across ? tiling.shape.system_stride : tiling.shape.row_stride;
+    tiling.run_stride = size.across ? tiling.shape.row_stride : tiling.shape.system_stride;
+    tiling.dense = tiling.element_stride == 1 && (size.runs() == 1 || tiling.run_stride == length);
+    // A line that is copied in pieces costs as much as that many, so gaps come only between lines.
+    const bool gaps =
+        tiling.dense && size.is_spread() && run_bytes < line_bytes && alignment == Alignment::on_it;
+    tiling.gap_shift = gaps ? line_shift : no_gaps;
+    tiling.single_run = tiling.dense && (!size.is_spread() || gaps || run_bytes == sector_bytes);
+    // The ragged ends of short runs cost more than vectors save.
+    const bool suits_runs = !size.across || alignment == Alignment::on_it;
+    tiling.vectors = alignment != Alignment::unlike && tiling.element_stride == 1 &&
+                     (tiling.single_run || (tiling.run_stride % width == 0 && suits_runs));
     tiling.pitch = tiling.single_run ? length : size.padded_length();
-    tiling.array_step = size.rhs_only ? 0 : size.array_bytes();
-    tiling.free_shared = int(size.bytes());
+    tiling.boxes = size.boxes(), tiling.runs_in_box = size.runs_in_box();
 
     const int copied = tiling.single_run ? size.runs() * length : length;
     tiling.vector_crew = {copied / width, tiling.threads};
     tiling.single_crew = {tiling.vectors ? 2 * (width - 1) : copied, tiling.threads};
     tiling.matrix_crew = {length, tiling.threads};
-    tiling.lines_in_run = ceil_div(run_bytes, line_bytes);
-    tiling.runs_in_line = size.across && line_bytes % run_bytes == 0 ? line_bytes / run_bytes : 1;
+
+    constexpr int stretch_bytes = 1024;
+    const int blocks =
+        size.across && stretch_bytes % run_bytes == 0 ? stretch_bytes / run_bytes : 1;
+    tiling.stretch = {blocks, ceil_div(blocks * run_bytes, line_bytes)};
 }
 
-// `aligned_alike`: the five arrays lie equally far from a 16-byte boundary.
-inline Tiling lay_out_tiles(const pcr_shape &shape, const Plan &plan, bool aligned_alike) {
+inline Tiling lay_out_tiles(const pcr_shape &shape, const Plan &plan, Alignment alignment) {
     const TileSize &size = plan.size;
     Tiling tiling = {};
     tiling.shape = shape;
@@ -167,17 +211,24 @@ inline Tiling lay_out_tiles(const pcr_shape &shape, const Plan &plan, bool align
     tiling.systems = size.systems;
     tiling.team_size = size.team_size;
     tiling.threads = size.threads();
-
-    const Cut rows(shape.n, size.rows, shape.row_stride);
-    const Cut systems(shape.systems, size.systems, shape.system_stride);
-    tiling.inner = size.across ? systems : rows;
-    tiling.outer = size.across ? rows : systems;
-    tiling.seats = size.across ? size.systems : size.team_size;
-    tiling.systems_apart = size.systems;
     tiling.share = plan.share;
-    tiling.parts = rows.tiles.value;
+
+    tiling.row_cut = {shape.n, size.rows, shape.row_stride};
+    tiling.system_cut = {shape.systems, size.systems, shape.system_stride};
+    tiling.parts = tiling.row_cut.tiles.value;
     tiling.blocks = tiling.parts * ceil_div(shape.systems, size.systems) * shape.groups;
-    choose_copies(tiling, size, aligned_alike);
+    tiling.abreast = size.across                                            ? size.systems
+                     : size.rhs_only && size.systems % sharing_abreast == 0 ? sharing_abreast
+                                                                            : 1;
+    tiling.team = size.team_size;
+    tiling.systems_apart = size.systems;
+
+    choose_copies(tiling, size, alignment);
+    tiling.row_step = (size.across ? tiling.pitch : 1) * size.element_size;
+    tiling.system_step = (size.across ? 1 : tiling.pitch) * size.element_size;
+    tiling.array_step = size.rhs_only ? 0 : size.array_bytes();
+    tiling.stage_step = size.array_bytes();
+    tiling.free_shared = int(size.bytes());
     return tiling;
 }
 

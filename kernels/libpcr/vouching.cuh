@@ -25,15 +25,24 @@ struct Vouching {
         return rate <= slowest_rate && rate + error <= error_allowed;
     }
 
-    // Row i in double. Clears `dominant` unless the row is dominant by 2^-15 of its diagonal, which
-    // bounds the scaled condition number by 2^16.
-    template <typename RowsOf>
-    static __device__ __forceinline__ Row<double> widen(bool &dominant, const RowsOf &rows, int i) {
-        const Row<double> row = rows.template at<double>(i);
-        const Real a = Real(row.a), b = Real(row.b), c = Real(row.c);
-        dominant &= (fma(fabs(b), Real(1 - 0x1p-15), -fabs(a)) > fabs(c)) | (i < rows.absent);
-        return row;
-    }
+    // Whether every row so far is dominant by 2^-15 of its diagonal, which bounds the scaled
+    // condition number by 2^16.
+    struct Dominance {
+        int least_margin = INT32_MAX; // its leading bits
+
+        // Row i in double.
+        template <typename RowsOf>
+        __device__ __forceinline__ Row<double> widen(const RowsOf &rows, int i) {
+            const Row<Real> row = rows.template at<Real, true>(i);
+            const Real margin = fma(fabs(row.b), Real(1 - 0x1p-15), -fabs(row.a)) - fabs(row.c);
+            if (i >= rows.absent) {
+                keep_conditional();
+                least_margin = smaller(least_margin, leading_bits(margin));
+            }
+            return {row.a, row.b, row.c, row.d};
+        }
+        __device__ bool holds() const { return least_margin > 0; }
+    };
 
     // Takes the values, and returns the bound on their errors over the system's largest unknown.
     template <int Rows>

@@ -113,7 +113,7 @@ struct Solved {
 // Padding, guard zones and unused corners hold NaN. Fails if anything but x's own elements changed.
 template <typename Real>
 Solved<Real> run_library(pcr_method method, const Systems<Real> &systems, pcr_shape shape,
-                         Placement placement = {}) {
+                         Placement placement = {}, const std::vector<Real> &shifts = {}) {
     constexpr size_t guard = 64;
     shape.periodic = systems.periodic;
     const int64_t n = shape.n, batch = shape.systems * shape.groups;
@@ -147,9 +147,15 @@ Solved<Real> run_library(pcr_method method, const Systems<Real> &systems, pcr_sh
     const DeviceCopy workspace(std::vector<char>(1 + bytes + guard, char(-1)));
     const DeviceCopy status(std::vector<int32_t>(size_t(batch) + guard, -1));
     const auto at = [&](int array) { return device[array].get() + start(array); };
-    assert_int_equal(for_type<Real>(pcr_solve_f32, pcr_solve_f64)(
-                         method, &shape, at(ARRAY_A), at(ARRAY_B), at(ARRAY_C), at(ARRAY_D),
-                         at(x_array), status.get(), workspace.get() + 1, bytes, nullptr),
+    const auto call = [&](auto solve, auto... shifting) {
+        return solve(method, &shape, at(ARRAY_A), at(ARRAY_B), at(ARRAY_C), shifting...,
+                     at(ARRAY_D), at(x_array), status.get(), workspace.get() + 1, bytes, nullptr);
+    };
+    const DeviceCopy on_device(shifts);
+    assert_int_equal(shifts.empty()
+                         ? call(for_type<Real>(pcr_solve_f32, pcr_solve_f64))
+                         : call(for_type<Real>(pcr_solve_shifted_f32, pcr_solve_shifted_f64),
+                                on_device.get(), PCR_NO_PIN),
                      PCR_OK);
 
     Solved<Real> solved = {{}, status.fetch()};

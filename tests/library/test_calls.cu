@@ -62,6 +62,40 @@ void workspace_is_none_or_small(void **) {
     assert_int_equal(solve_nothing(pcr_contiguous(1 << 20, 1, 1 << 20)), PCR_WORKSPACE_TOO_SMALL);
 }
 
+// A kernel may start before the one in front has ended, but must see all that it wrote.
+void solves_back_to_back_see_each_other(void **) {
+#ifdef PCR_EMULATED
+    skip();
+#endif
+    skip_without_device();
+    for (pcr_method method : {PCR_HYBRID, PCR_ACCURATE, PCR_PIVOTING})
+        for (int64_t n : {100, 20000})
+            for (int shared_matrix : {0, 1}) {
+                pcr_shape shape = pcr_contiguous(n, 20000 / n, n);
+                shape.shared_matrix = shared_matrix;
+                const auto systems = Systems<float>::of_family("dominant", n, shape.systems);
+                const DeviceCopy a(systems.arrays[ARRAY_A]), b(systems.arrays[ARRAY_B]);
+                const DeviceCopy c(systems.arrays[ARRAY_C]);
+                size_t bytes = 0;
+                assert_int_equal(pcr_workspace_f32(&bytes, method, &shape), PCR_OK);
+                const DeviceCopy workspace(std::vector<char>(bytes + 1, 0));
+                const auto after_steps = [&](bool waiting) {
+                    const DeviceCopy x(systems.arrays[ARRAY_D]);
+                    for (int step = 0; step < 12; step++) {
+                        assert_int_equal(pcr_solve_f32(method, &shape, a.get(), b.get(), c.get(),
+                                                       x.get(), x.get(), nullptr, workspace.get(),
+                                                       bytes, nullptr),
+                                         PCR_OK);
+                        if (waiting)
+                            assert_cuda(cudaDeviceSynchronize());
+                    }
+                    return x.fetch();
+                };
+                const std::vector<float> one_by_one = after_steps(true);
+                assert_true(same_bits(after_steps(false), one_by_one));
+            }
+}
+
 // Capture fails on any allocation, synchronisation or use of another stream.
 void a_captured_solve_replays(void **) {
 #ifdef PCR_EMULATED
@@ -105,6 +139,7 @@ int main() {
         cmocka_unit_test(bad_shapes_are_refused),
         cmocka_unit_test(bad_arguments_are_refused),
         cmocka_unit_test(workspace_is_none_or_small),
+        cmocka_unit_test(solves_back_to_back_see_each_other),
         cmocka_unit_test(a_captured_solve_replays),
     };
     return cmocka_run_group_tests(tests, nullptr, nullptr);

@@ -1,5 +1,6 @@
 // What PCR_ACCURATE promises of a solved system, entry by entry, on systems made to break it.
 // An argument multiplies the number of systems.
+#include "each_build.cuh"
 #include "hostile.cuh"
 
 #include <limits>
@@ -42,9 +43,10 @@ double excess_of(const Real *x, const reference_solution &truth, int64_t reach) 
 
 // Returns how many were vouched for. The promise is 2^-13 ulp, by an estimate that may be low.
 template <typename Real>
-int count_vouched(const Systems<Real> &systems, const pcr_shape &shape, uint64_t seed = 0) {
+int count_vouched(const Systems<Real> &systems, const pcr_shape &shape, uint64_t seed = 0,
+                  const std::vector<Real> &shifts = {}) {
     constexpr int64_t most_rows_in_thread = 33;
-    const Solved<Real> solved = run_library(PCR_ACCURATE, systems, shape);
+    const Solved<Real> solved = run_library(PCR_ACCURATE, systems, shape, {}, shifts);
     const Truth truth(systems);
     int vouched = 0;
     for (int64_t s = 0; s < systems.count(); s++) {
@@ -94,7 +96,7 @@ void check(const pcr_shape &shape, int64_t tile_rows, int rounds, double float_f
 void systems_in_one_block(void **) {
     for (int64_t n : {2, 3, 4, 6, 12, 40})
         check(pcr_contiguous(n, 100, n), n, 4, n > 2 ? 0.88 : 0.75, 0.68);
-    check(pcr_contiguous(300, 40, 300), 300, 2, 0.85, 0.58);
+    check(pcr_contiguous(300, 40, 300), 300, 4, 0.85, 0.58);
     check(pcr_interleaved(500, 20, 20), 500, 2, 0.85, 0.58);
 }
 
@@ -119,6 +121,30 @@ void a_shared_matrix(void **) {
             vouched += count_vouched(systems, shape, seed);
         }
         assert_in_range(vouched, 80 * repeats, 144 * repeats);
+    });
+}
+
+// A few hostile systems, repeated until they fill the card. The shifts are zero.
+void each_build(void **) {
+    in_both_precisions([](auto zero) {
+        using Real = decltype(zero);
+        constexpr int regular_kinds = int(Trouble::singular), distinct = 10;
+        for (Matrices matrices : {Matrices::own, Matrices::shared, Matrices::shifted}) {
+            int vouched = 0, tried = 0;
+            for (const pcr_shape &shape : shapes_for_each_build<pcr::Accurate<Real>>(matrices))
+                for (int round = 0; round < repeats; round++, tried++) {
+                    Systems<Real> systems = {shape.n, tried % 3 == 1, {}};
+                    Hostile<Real> hostile(uint64_t(tried), shape.n, systems.periodic, shape.n);
+                    for (int s = 0; s < distinct; s++)
+                        hostile.add_to(systems, Trouble((tried + s) % regular_kinds));
+                    if (shape.shared_matrix)
+                        systems.share_first_matrix();
+                    const std::vector<Real> shifts(
+                        size_t(matrices == Matrices::shifted ? shape.systems : 0));
+                    vouched += count_vouched(systems, shape, uint64_t(tried), shifts);
+                }
+            assert_in_range(vouched, tried * distinct / 3, tried * distinct);
+        }
     });
 }
 
@@ -158,6 +184,7 @@ int main(int argc, char **argv) {
         cmocka_unit_test(a_shared_matrix),
         cmocka_unit_test(a_laplacian_near_underflow),
         cmocka_unit_test(a_resonance_among_dominant_tiles),
+        cmocka_unit_test(each_build),
     };
     return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

@@ -84,6 +84,23 @@ void constant_rows_that_are_not_dominant(void **) {
     });
 }
 
+// These are far from singular, but their pivots tie all the way from a wall.
+void waves_between_neumann_walls(void **) {
+    in_both_precisions([](auto zero) {
+        using Real = decltype(zero);
+        for (int64_t n : {256, 1500, 2048}) {
+            Systems<Real> systems = Systems<Real>::of_family("random", n, 12);
+            for (size_t at = 0; at < size_t(12 * n); at++) {
+                const int64_t i = int64_t(at) % n, system = int64_t(at) / n;
+                systems.arrays[ARRAY_A][at] = systems.arrays[ARRAY_C][at] = -1;
+                systems.arrays[ARRAY_B][at] =
+                    Real((i == 0 || i == n - 1 ? 1 : 2) - 1.1e-5 * pow(2.5, double(system)));
+            }
+            assert_int_equal(count_flagged(systems, side_by_side(systems), "walls"), 0);
+        }
+    });
+}
+
 void hostile_systems(void **) {
     in_both_precisions([](auto zero) {
         using Real = decltype(zero);
@@ -106,6 +123,42 @@ void hostile_systems(void **) {
     });
 }
 
+// Each column sums to zero, with signs. The null vector then spans many decades and may peak inside
+// a thread's rows. In a lopsided one, the last pivot loses its bits only a few at a time.
+template <typename Real>
+Systems<Real> with_dependent_rows(int64_t n, bool periodic, bool lopsided) {
+    constexpr size_t count = 150;
+    std::mt19937 bits(unsigned(n + periodic));
+    const auto whole = [&](unsigned most) {
+        return Real(1 + bits() % most) * (bits() % 2 ? 1 : -1);
+    };
+    Systems<Real> systems = Systems<Real>::of_family("random", n, count, periodic);
+    auto &[a, b, c, d] = systems.arrays;
+    for (size_t at = 0, rows = size_t(n); at < count * rows; at++) {
+        const size_t i = at % rows, start = at - i;
+        const bool leans_left = lopsided && i >= rows / 2, leans_right = lopsided && !leans_left;
+        const Real above = periodic || i > 0 ? whole(leans_right ? 20 : 500) : 0;
+        const Real below = periodic || i < rows - 1 ? whole(leans_left ? 20 : 500) : 0;
+        c[start + (i + rows - 1) % rows] = above, a[start + (i + 1) % rows] = below;
+        b[at] = -above - below;
+    }
+    return systems;
+}
+
+void singular_matrices_that_hide_it(void **) {
+    in_both_precisions([](auto zero) {
+        using Real = decltype(zero);
+        // Only the coefficients of the pair on the left cancel.
+        const Systems<Real> ring = {
+            5, true, {{-2, -3, 1, 1, 0}, {0, 1, -3, -3, 0}, {2, -2, 3, 0, 2}, {1, 1, -1, -2, 0}}};
+        assert_all_flagged(ring, "a ring");
+        for (int64_t n : {20, 70})
+            for (bool periodic : {false, true})
+                for (bool lopsided : {false, true})
+                    assert_all_flagged(with_dependent_rows<Real>(n, periodic, lopsided), "columns");
+    });
+}
+
 } // namespace
 
 int main() {
@@ -113,7 +166,9 @@ int main() {
         cmocka_unit_test(lapacks_twelve_types),
         cmocka_unit_test(hard_families_in_every_kind_of_shape),
         cmocka_unit_test(constant_rows_that_are_not_dominant),
+        cmocka_unit_test(waves_between_neumann_walls),
         cmocka_unit_test(hostile_systems),
+        cmocka_unit_test(singular_matrices_that_hide_it),
     };
     return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

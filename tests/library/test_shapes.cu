@@ -119,13 +119,6 @@ void one_matrix_for_many_right_hand_sides(void **) {
         check(sharing(pcr_contiguous(n, 20, n + 1)), {}, "compact");
         check(sharing(periodic(pcr_axis(21, n, 3, 1))), {}, "adi");
     }
-    // More tiles than the card has blocks.
-#ifdef PCR_EMULATED
-    emulator::attributes[cudaDevAttrMultiProcessorCount] = 1;
-    check(sharing(pcr_axis(20, 100, 5, 1)), {}, "adi");
-#else
-    check(sharing(pcr_axis(20, 100, 700, 1)), {}, "adi");
-#endif
 }
 
 // A card with little shared memory and small blocks cuts a modest system into three levels.

@@ -1,0 +1,52 @@
+// A kernel is compiled a few times, for different numbers of rows in a thread.
+#ifndef KERNELS_LIBPCR_BUILDS_CUH
+#define KERNELS_LIBPCR_BUILDS_CUH
+
+#include <type_traits>
+
+namespace pcr {
+
+// One build. More rows a thread spread its fixed costs, but need more registers.
+struct Grain {
+    int rows = 0;         // odd, so that a warp finds its rows in different banks of shared memory
+    int most_threads = 0; // that a multiprocessor has registers for
+    bool tight = false;   // too few of them for a solution and its correction at once
+};
+
+// What a kernel's arithmetic costs, for tile_cost.cuh.
+struct Effort {
+    double row;        // of a thread's sweep, over the time that it takes to cross memory
+    double thread;     // to start and finish, in rows
+    double level;      // of PCR, in rows
+    double lone_block; // the share added if no other block can run while one waits
+};
+
+// The copy engine saves instructions. Threads are a little faster where memory sets the pace, but
+// not on runs of one sector across the systems.
+enum class EngineUse { never, unless_wide_runs, always };
+
+struct Builds {
+    static constexpr int most = 6;
+    Effort effort;
+    Grain grains[most]; // the first wins a tie
+
+    constexpr int count() const {
+        int count = 0;
+        while (count < most && grains[count].rows > 0)
+            count++;
+        return count;
+    }
+};
+
+// Returns visit(index), with an index that the compiler knows.
+template <int Count, int Index = 0, typename Visit>
+auto with_known_index(int index, Visit visit) {
+    if constexpr (Index + 1 < Count)
+        if (index > Index)
+            return with_known_index<Count, Index + 1>(index, visit);
+    return visit(std::integral_constant<int, Index>());
+}
+
+} // namespace pcr
+
+#endif

@@ -1,0 +1,122 @@
+// From compute capability 9.0 on, one thread can have a whole run or a box of runs copied while the
+// others go on. That thread alone starts the copies, and awaits them.
+#ifndef KERNELS_LIBPCR_COPY_ENGINE_CUH
+#define KERNELS_LIBPCR_COPY_ENGINE_CUH
+
+#include "portable.cuh"
+
+#include <stdint.h>
+
+namespace pcr::engine {
+struct Corner {
+    int element, run, group;
+};
+} // namespace pcr::engine
+
+#ifdef PCR_EMULATED
+#include "emulated_engine.h"
+#else
+#include <cuda.h>
+
+namespace pcr::engine {
+
+// The card's description of an array, which lets it copy a box by its coordinates.
+using Map = CUtensorMap;
+
+// `counts` are of elements, runs and groups, and `strides` of the last two, in bytes. A box has
+// `length` elements of so many `runs`.
+inline bool describe(Map &map, const void *array, int element_size, const uint64_t (&counts)[3],
+                     const uint64_t (&strides)[2], unsigned length, unsigned runs) {
+    // Asked of the runtime, so that users need not link the driver.
+    static const auto encode = [] {
+        void *found = nullptr;
+        const char *const name = "cuTensorMapEncodeTiled";
+#if CUDART_VERSION >= 12050
+        cudaGetDriverEntryPointByVersion(name, &found, 12000, cudaEnableDefault);
+#else
+        cudaGetDriverEntryPoint(name, &found, cudaEnableDefault);
+#endif
+        return reinterpret_cast<decltype(&cuTensorMapEncodeTiled)>(found);
+    }();
+    const unsigned box[] = {length, runs, 1}, every_element[] = {1, 1, 1};
+    // The rest of a line serves the neighbouring blocks, where runs are short.
+    return encode && encode(&map,
+                            element_size == sizeof(float) ? CU_TENSOR_MAP_DATA_TYPE_FLOAT32
+                                                          : CU_TENSOR_MAP_DATA_TYPE_FLOAT64,
+                            3, const_cast<void *>(array), counts, strides, box, every_element,
+                            CU_TENSOR_MAP_INTERLEAVE_NONE, CU_TENSOR_MAP_SWIZZLE_NONE,
+                            CU_TENSOR_MAP_L2_PROMOTION_L2_128B,
+                            CU_TENSOR_MAP_FLOAT_OOB_FILL_NONE) == CUDA_SUCCESS;
+}
+
+#if __CUDA_ARCH__ >= 900
+constexpr bool is_compiled = true;
+#define PCR_ENGINE(...) asm volatile(__VA_ARGS__ : "memory")
+#else
+constexpr bool is_compiled = false;
+#define PCR_ENGINE(...)
+#endif
+
+__device__ __forceinline__ unsigned address_of(const void *shared) {
+    return unsigned(__cvta_generic_to_shared(shared));
+}
+
+// `arrival` is a word of shared memory that counts the bytes of some loads.
+__device__ __forceinline__ void expect(uint64_t &arrival, int bytes) {
+    PCR_ENGINE("mbarrier.init.shared.b64 [%0], 1;"
+               "fence.proxy.async.shared::cta;"
+               "mbarrier.arrive.expect_tx.shared.b64 _, [%0], %1;" ::"r"(address_of(&arrival)),
+               "r"(bytes));
+}
+
+__device__ __forceinline__ void await(uint64_t &arrival) {
+    PCR_ENGINE("{.reg .pred done;"
+               "again: mbarrier.try_wait.parity.shared.b64 done, [%0], 0;"
+               "@!done bra again;"
+               "mbarrier.inval.shared.b64 [%0];}" ::"r"(address_of(&arrival)));
+}
+
+__device__ __forceinline__ void load_run(void *to, const void *from, int bytes, uint64_t &arrival) {
+    PCR_ENGINE("cp.async.bulk.shared::cluster.global.mbarrier::complete_tx::bytes"
+               " [%0], [%1], %2, [%3];" ::"r"(address_of(to)),
+               "l"(from), "r"(bytes), "r"(address_of(&arrival)));
+}
+
+// What lies outside the array arrives as zeros.
+__device__ __forceinline__ void load_box(void *to, const Map &map, Corner corner,
+                                         uint64_t &arrival) {
+    PCR_ENGINE("cp.async.bulk.tensor.3d.shared::cluster.global.mbarrier::complete_tx::bytes"
+               " [%0], [%1, {%2, %3, %4}], [%5];" ::"r"(address_of(to)),
+               "l"(&map), "r"(corner.element), "r"(corner.run), "r"(corner.group),
+               "r"(address_of(&arrival)));
+}
+
+// Every thread calls this after its writes to shared memory, and before the barrier.
+__device__ __forceinline__ void show_writes() {
+    PCR_ENGINE("fence.proxy.async.shared::cta;" ::);
+}
+
+__device__ __forceinline__ void store_run(void *to, const void *from, int bytes) {
+    PCR_ENGINE("cp.async.bulk.global.shared::cta.bulk_group [%0], [%1], %2;" ::"l"(to),
+               "r"(address_of(from)), "r"(bytes));
+}
+
+// What lies outside the array is dropped.
+__device__ __forceinline__ void store_box(const Map &map, Corner corner, const void *from) {
+    PCR_ENGINE(
+        "cp.async.bulk.tensor.3d.global.shared::cta.bulk_group [%0, {%1, %2, %3}], [%4];" ::"l"(
+            &map),
+        "r"(corner.element), "r"(corner.run), "r"(corner.group), "r"(address_of(from)));
+}
+
+// Until the stores no longer need their shared memory.
+__device__ __forceinline__ void await_stores() {
+    PCR_ENGINE("cp.async.bulk.commit_group; cp.async.bulk.wait_group.read 0;" ::);
+}
+
+#undef PCR_ENGINE
+
+} // namespace pcr::engine
+
+#endif
+#endif

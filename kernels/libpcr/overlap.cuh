@@ -1,0 +1,37 @@
+// From compute capability 9.0 on, a kernel may start while the one before it in its stream ends,
+// which hides much of a short solve's launch.
+#ifndef KERNELS_LIBPCR_OVERLAP_CUH
+#define KERNELS_LIBPCR_OVERLAP_CUH
+
+#include "portable.cuh"
+
+#include <algorithm>
+
+namespace pcr {
+
+// Every kernel calls this before it touches global memory.
+__device__ __forceinline__ void await_earlier_kernels() {
+#if __CUDA_ARCH__ >= 900
+    asm volatile("griddepcontrol.launch_dependents; griddepcontrol.wait;" ::: "memory");
+#endif
+}
+
+// Code for an older card may run on a newer one, and would not wait. Graphs need CUDA 12.3.
+template <typename... Parameters, typename... Arguments>
+cudaError_t launch_overlapping(void (*kernel)(Parameters...), int64_t blocks, int threads,
+                               size_t shared_bytes, cudaStream_t stream,
+                               const Arguments &...arguments) {
+    cudaLaunchConfig_t config = {};
+    config.gridDim = unsigned(blocks), config.blockDim = unsigned(threads);
+    config.dynamicSmemBytes = shared_bytes, config.stream = stream;
+#if CUDART_VERSION >= 12030
+    cudaLaunchAttribute overlap = {cudaLaunchAttributeProgrammaticStreamSerialization, {}, {}};
+    overlap.val.programmaticStreamSerializationAllowed = 1;
+    config.attrs = &overlap, config.numAttrs = std::min({__CUDA_ARCH_LIST__}) >= 900;
+#endif
+    return cudaLaunchKernelEx(&config, kernel, arguments...);
+}
+
+} // namespace pcr
+
+#endif

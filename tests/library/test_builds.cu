@@ -1,0 +1,125 @@
+// Batches that fill the card, through each build and each way of copying. Every system is
+// different, and has a solution of small integers, so a tile that lands in another's place shows.
+#include "each_build.cuh"
+
+#include <limits>
+#include <random>
+
+namespace {
+
+template <typename Real>
+struct Exact {
+    Systems<Real> systems;
+    std::vector<Real> shifts, x;
+
+    // Unless it is dominant, the matrix is a diffusion with one absorbing row in eight.
+    Exact(const pcr_shape &shape, Matrices matrices, bool dominant)
+        : systems{shape.n, bool(shape.periodic), {}} {
+        const size_t n = size_t(shape.n), count = size_t(shape.systems * shape.groups);
+        std::minstd_rand random(unsigned(n + count));
+        auto &[a, b, c, d] = systems.arrays;
+        a = b = c = d = x = std::vector<Real>(n * count);
+        for (size_t at = 0; at < n * count; at++) {
+            a[at] = -Real(1 + random() % 3), c[at] = -Real(1 + random() % 3);
+            b[at] = Real(dominant || at % n % 8 == 0) - a[at] - c[at];
+            x[at] = Real(32 + random() % 64);
+        }
+        if (matrices != Matrices::own)
+            systems.share_first_matrix();
+        for (size_t s = 0; s < count && matrices == Matrices::shifted; s++)
+            shifts.push_back(Real(random() % 3));
+        for (size_t at = 0; at < n * count; at++) {
+            const size_t i = at % n, start = at - i;
+            const Real left = i > 0 || shape.periodic ? x[start + (i + n - 1) % n] : 0;
+            const Real right = i < n - 1 || shape.periodic ? x[start + (i + 1) % n] : 0;
+            d[at] = a[at] * left + c[at] * right +
+                    (b[at] + (shifts.empty() ? 0 : shifts[at / n])) * x[at];
+        }
+    }
+};
+
+template <typename Real>
+void check(pcr_method method, const pcr_shape &shape, Matrices matrices, bool dominant,
+           Placement placement = {}) {
+    const Exact<Real> exact(shape, matrices, dominant);
+    const Solved<Real> solved = run_library(method, exact.systems, shape, placement, exact.shifts);
+    const double allowed = method == PCR_ACCURATE ? 0 : 1e5 * std::numeric_limits<Real>::epsilon();
+    for (size_t at = 0; at < exact.x.size(); at++)
+        if (!(fabs(solved.x[at] - exact.x[at]) <= allowed) ||
+            solved.status[at / size_t(shape.n)] != PCR_SYSTEM_SOLVED)
+            fail_msg(
+                "method %d, %zu bytes, matrices %d, n %ld, row stride %ld: entry %zu is %.17g, "
+                "not %g, or its system is flagged",
+                method, sizeof(Real), int(matrices), shape.n, shape.row_stride, at, solved.x[at],
+                exact.x[at]);
+}
+
+template <template <typename> class Method>
+void check_each_build(pcr_method method) {
+    in_both_precisions([&](auto zero) {
+        using Real = decltype(zero);
+        int turn = 0;
+        for (Matrices matrices : {Matrices::own, Matrices::shared, Matrices::shifted})
+            for (pcr_shape shape : shapes_for_each_build<Method<Real>>(matrices)) {
+                shape.periodic = turn % 3 == 2;
+                check<Real>(method, shape, matrices, turn++ % 4 < 2);
+            }
+    });
+}
+
+void each_build_of_hybrid(void **) {
+    check_each_build<pcr::Plain>(PCR_HYBRID);
+}
+
+void each_build_of_accurate(void **) {
+    check_each_build<pcr::Accurate>(PCR_ACCURATE);
+}
+
+// One, two and three boxes, in one group and in two; and runs of a sector, of two, and of a line.
+void boxes_and_gaps(void **) {
+    in_both_precisions([](auto zero) {
+        for (pcr_method method : {PCR_HYBRID, PCR_ACCURATE, PCR_PIVOTING})
+            for (const pcr_shape &shape :
+                 {pcr_interleaved(256, 44, 48), pcr_interleaved(301, 44, 44),
+                  pcr_axis(20, 515, 2, 1), pcr_contiguous(4, 300, 4), pcr_contiguous(8, 300, 8),
+                  pcr_contiguous(16, 300, 16), pcr_contiguous(32, 99, 32)})
+                check<decltype(zero)>(method, shape, Matrices::own, false);
+    });
+}
+
+// With one matrix a block takes many tiles, and so comes back to each of its two stages.
+void many_tiles_for_each_block(void **) {
+    skip_without_device();
+    constexpr int64_t n = 301;
+    const int64_t batch = 9 * filling_batch(current_card(), n) / 4 * 4;
+    const auto shared = [](pcr_shape shape) { return shape.shared_matrix = 1, shape; };
+    check<float>(PCR_HYBRID, shared(pcr_contiguous(n, batch, n)), Matrices::shifted, true,
+                 {1, false, true});
+    check<float>(PCR_ACCURATE, shared(pcr_interleaved(n, batch, batch)), Matrices::shared, false);
+    check<double>(PCR_ACCURATE, shared(pcr_interleaved(n, batch / 2, batch / 2 + 1)),
+                  Matrices::shifted, false);
+}
+
+void a_card_without_the_copy_engine(void **state) {
+#ifdef PCR_EMULATED
+    emulator::attributes[cudaDevAttrComputeCapabilityMajor] = 8;
+    boxes_and_gaps(state);
+    many_tiles_for_each_block(state);
+#else
+    (void)state;
+    skip();
+#endif
+}
+
+} // namespace
+
+int main() {
+    const CMUnitTest tests[] = {
+        cmocka_unit_test(each_build_of_hybrid),
+        cmocka_unit_test(each_build_of_accurate),
+        cmocka_unit_test(boxes_and_gaps),
+        cmocka_unit_test(many_tiles_for_each_block),
+        cmocka_unit_test(a_card_without_the_copy_engine),
+    };
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
+}
