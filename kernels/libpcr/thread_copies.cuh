@@ -51,9 +51,8 @@ __device__ __forceinline__ void for_each_unit(const Footprint<Stored> &tile, Mov
 // Keeps memory busy while this block computes, even if no other block shares its multiprocessor.
 // Only for tiles of whole systems.
 template <typename Stored>
-__device__ void prefetch_later_tile(const Tiling &tiling, const Arrays<Stored> &arrays) {
+__device__ void prefetch_tile(const Tiling &tiling, const Arrays<Stored> &arrays, int block) {
     constexpr int size = int(sizeof(Stored));
-    const int block = int(blockIdx.x) + tiling.blocks_ahead;
     if (tiling.blocks_ahead == 0 || block >= int(tiling.blocks) ||
         (tiling.dense && !is_first_warp()))
         return;

@@ -130,7 +130,7 @@ class Tile : public Transfer<Stored> {
     // Afterwards a thread may read its own rows, and the corners that do not count are zero.
     __device__ __forceinline__ void finish_loading() const {
         if (extent == Extent::whole)
-            prefetch_later_tile(tiling, arrays);
+            prefetch_tile(tiling, arrays, int(blockIdx.x) + tiling.blocks_ahead);
         spread_matrix();
         if (threadIdx.x == 0) {
             entry(array_a, 0) = Stored(-1.0f), entry(array_b, 0) = Stored(1.0f);

@@ -53,7 +53,7 @@ inline double arithmetic_time(const TileSize &size, const Grain &grain, const Ef
 
 inline double memory_time(const TileSize &size, const Grain &grain, const Filling &filling) {
     // Runs across the systems cost more the shorter they are, or if they split lines or sectors.
-    constexpr double one_sector = 0.26, split_line = 0.053, split_sector = 1;
+    constexpr double one_sector = 0.26, split_line = 0.053, split_sector = 0.3;
     // Memory rests while a lone block computes, and while a thread sweeps a row.
     constexpr double lone_block = 0.031, rest_in_sweep = 0.0019;
     // Starting on a tile takes as long as this many more bytes of d.
