@@ -81,8 +81,7 @@ int add_kinds(const page *p, const device &gpu, int step) {
                                                  : "f64|<layout|hybrid|accurate|pivoting");
     for (const Kind &kind : kinds())
         for (Layout layout : {Layout::contiguous, Layout::interleaved, Layout::ragged})
-            if (layout != Layout::ragged || &kind == &kinds().front())
-                add_kind(&t, batch, kind, layout, step);
+            add_kind(&t, batch, kind, layout, step);
     table_finish(&t, p);
     return batch.wrong;
 }

@@ -37,6 +37,10 @@ static const study shapes[] = {
     {"other-layouts",    PURPOSE_SHAPES, "dominant", {256},      .rows = FULL, .order = LAYOUT_MIDDLE_AXIS, TIMED},
     {"other-layouts",    PURPOSE_SHAPES, "dominant", {256},      .rows = FULL, .shared_matrix = true, TIMED},
     {"other-layouts",    PURPOSE_SHAPES, "adi",      {256},      .rows = FULL, .order = LAYOUT_MIDDLE_AXIS},
+    {"not-dominant",     PURPOSE_SHAPES, "dorr",     {256},          .rows = FULL, TIMED},
+    {"not-dominant",     PURPOSE_SHAPES, "dorr",     {64, 140, 300}, .rows = FULL, .order = LAYOUT_INTERLEAVED, TIMED},
+    {"not-dominant",     PURPOSE_SHAPES, "random",   {115},          .rows = FULL, .order = LAYOUT_INTERLEAVED, TIMED},
+    {"not-dominant",     PURPOSE_SHAPES, "compact",  {256},          .rows = FULL, .order = LAYOUT_INTERLEAVED, TIMED},
     /* Last, so that MPFR has the whole run for the longest systems. */
     {"long",             PURPOSE_SHAPES, "adi",      {16384},                      .rows = FULL},
     {"long",             PURPOSE_SHAPES, "dominant", {4097, 16384, 1 << 20, FULL}, .rows = FULL, TIMED},

@@ -57,6 +57,13 @@ constexpr bool is_compiled = false;
 #define PCR_ENGINE(...)
 #endif
 
+// Older toolkits know only the second form, for which sm_120 calls into the driver.
+#if __CUDA_ARCH__ >= 1000
+#define PCR_TO_SHARED ".shared::cta"
+#else
+#define PCR_TO_SHARED ".shared::cluster"
+#endif
+
 __device__ __forceinline__ unsigned address_of(const void *shared) {
     return unsigned(__cvta_generic_to_shared(shared));
 }
@@ -77,7 +84,7 @@ __device__ __forceinline__ void await(uint64_t &arrival) {
 }
 
 __device__ __forceinline__ void load_run(void *to, const void *from, int bytes, uint64_t &arrival) {
-    PCR_ENGINE("cp.async.bulk.shared::cluster.global.mbarrier::complete_tx::bytes"
+    PCR_ENGINE("cp.async.bulk" PCR_TO_SHARED ".global.mbarrier::complete_tx::bytes"
                " [%0], [%1], %2, [%3];" ::"r"(address_of(to)),
                "l"(from), "r"(bytes), "r"(address_of(&arrival)));
 }
@@ -85,7 +92,7 @@ __device__ __forceinline__ void load_run(void *to, const void *from, int bytes, 
 // What lies outside the array arrives as zeros.
 __device__ __forceinline__ void load_box(void *to, const Map &map, Corner corner,
                                          uint64_t &arrival) {
-    PCR_ENGINE("cp.async.bulk.tensor.3d.shared::cluster.global.mbarrier::complete_tx::bytes"
+    PCR_ENGINE("cp.async.bulk.tensor.3d" PCR_TO_SHARED ".global.mbarrier::complete_tx::bytes"
                " [%0], [%1, {%2, %3, %4}], [%5];" ::"r"(address_of(to)),
                "l"(&map), "r"(corner.element), "r"(corner.run), "r"(corner.group),
                "r"(address_of(&arrival)));
@@ -115,6 +122,7 @@ __device__ __forceinline__ void await_stores() {
 }
 
 #undef PCR_ENGINE
+#undef PCR_TO_SHARED
 
 } // namespace pcr::engine
 

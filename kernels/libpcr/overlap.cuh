@@ -16,7 +16,17 @@ __device__ __forceinline__ void await_earlier_kernels() {
 #endif
 }
 
+#if CUDART_VERSION >= 12030
 // Code for an older card may run on a newer one, and would not wait. Graphs need CUDA 12.3.
+inline bool may_overlap() {
+    static const int driver = [] {
+        int version = 0;
+        return cudaDriverGetVersion(&version), version;
+    }();
+    return std::min({__CUDA_ARCH_LIST__}) >= 900 && driver >= 12030;
+}
+#endif
+
 template <typename... Parameters, typename... Arguments>
 cudaError_t launch_overlapping(void (*kernel)(Parameters...), int64_t blocks, int threads,
                                size_t shared_bytes, cudaStream_t stream,
@@ -27,7 +37,7 @@ cudaError_t launch_overlapping(void (*kernel)(Parameters...), int64_t blocks, in
 #if CUDART_VERSION >= 12030
     cudaLaunchAttribute overlap = {cudaLaunchAttributeProgrammaticStreamSerialization, {}, {}};
     overlap.val.programmaticStreamSerializationAllowed = 1;
-    config.attrs = &overlap, config.numAttrs = std::min({__CUDA_ARCH_LIST__}) >= 900;
+    config.attrs = &overlap, config.numAttrs = may_overlap();
 #endif
     return cudaLaunchKernelEx(&config, kernel, arguments...);
 }

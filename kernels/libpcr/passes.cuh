@@ -23,7 +23,7 @@
 //   Working, factored_builds  the type of its factors, and the grains for one matrix
 //   factor                    records the factors, and returns its Findings about the matrix
 //   apply                     the Answer of whole systems, from those
-//   shifted_builds            the grains for shifts, which go to solve; for floats none is tight
+//   shifted_builds            the grains for shifts, which go to solve
 #ifndef KERNELS_LIBPCR_PASSES_CUH
 #define KERNELS_LIBPCR_PASSES_CUH
 

@@ -53,6 +53,7 @@ __global__ void __launch_bounds__(Threads, 1)
     const EndKind kind = tiling.shape.periodic ? EndKind::periodic : EndKind::closed;
     await_earlier_kernels();
     const SharedMatrix<Stored, Rows> matrix(tiling, arrays, layout.matrix);
+    static_assert(!Tight || sizeof(Stored) == sizeof(double), "floats park in b, which is absent");
     const Conveyor<Stored, Rows> conveyor(tiling, arrays, layout.extras);
     conveyor.for_each_tile(outcome, [&](const Tile<Stored> &tile, Stored shift) {
         ShiftedRows<Stored> rows = {matrix.rows_of(tile), shift};

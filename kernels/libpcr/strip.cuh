@@ -107,7 +107,7 @@ class Strip {
     };
 
     // This is eliminate_last for the segment and one more row, less the work on its zeros. A double
-    // costs two selections but one multiplication, so weights of 0 and 1 choose where they can.
+    // costs two selections but one multiplication, so the pivot is chosen by a weight of zero.
     static __device__ __forceinline__ Kept take_in(Segment &segment, const Relation<3> &row) {
         auto &[one, two] = segment.relations;
         const auto merit_of = [](const Relation<4> &old, double weight) {
@@ -139,14 +139,30 @@ class Strip {
                fma(-factor, kept.d, worse.d),
                fma(fabs(factor), kept.noise, worse.noise)};
 
-        // Of these two weights, the pivot's is its multiplier, and the other is 1.
-        const double row_weight = fma(better.of[2], of_new, is_new ? 0.0 : 1.0);
-        const double old_weight = fma(a, of_old, is_new ? 1.0 : 0.0);
-        two = {{negated_product(old_weight, better.of[0]),
-                negated_product(old_weight, better.of[1]),
-                cancellation.subtract(row_weight * b, old_weight, better.of[3]), row_weight * c},
-               fma(-old_weight, better.d, row_weight * row.d),
-               fma(fabs(old_weight), better.noise, fabs(row_weight) * row.noise)};
+        // Whichever of the better relation and the row was not the pivot. Weights are quicker here
+        // too, but one is a quotient of two rows, which for doubles may be out of range.
+        if constexpr (sizeof(Real) == sizeof(float)) {
+            const double of_row = fma(better.of[2], of_new, is_new ? 0.0 : 1.0);
+            const double of_better = fma(a, of_old, is_new ? 1.0 : 0.0);
+            two = {{negated_product(of_better, better.of[0]),
+                    negated_product(of_better, better.of[1]),
+                    cancellation.subtract(of_row * b, of_better, better.of[3]), of_row * c},
+                   fma(-of_better, better.d, of_row * row.d),
+                   fma(fabs(of_better), better.noise, fabs(of_row) * row.noise)};
+        } else {
+            const Relation<5> rest =
+                either<5>(is_new,
+                          {{better.of[0], better.of[1], better.of[2], better.of[3], 0},
+                           better.d,
+                           better.noise},
+                          {{0, 0, a, b, c}, row.d, row.noise});
+            const double share = rest.of[2];
+            two = {{fma(-share, before, rest.of[0]), fma(-share, kept.first, rest.of[1]),
+                    cancellation.subtract(rest.of[3], share, kept.next),
+                    fma(-share, after, rest.of[4])},
+                   fma(-share, kept.d, rest.d),
+                   fma(fabs(share), kept.noise, rest.noise)};
+        }
         return kept;
     }
 

@@ -157,7 +157,7 @@ class Tile : public Transfer<Stored> {
 
   private:
     __device__ __forceinline__ void mend_rows(bool with_corners) const {
-        if (starts_pinned_system()) {
+        if (starts_pinned_system()) { // d comes last, since in a tile of d alone all four are d
             rows.entry(array_a, rows.absent) = rows.entry(array_c, rows.absent) = Stored(0.0f);
             rows.entry(array_b, rows.absent) = Stored(1.0f);
             rows.entry(array_d, rows.absent) = Stored(0.0f);

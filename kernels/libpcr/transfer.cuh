@@ -36,7 +36,8 @@ class Transfer : protected Footprint<Stored> {
         else if (is_first_warp())
             store_by_engine(footprint());
     }
-    // Before a load into the same place.
+    // Before a load into the same place. store() has waited for the engine, but not for the lanes
+    // that copy the ragged ends.
     __device__ void await_store() const {
         if (uses_engine())
             __syncwarp();

@@ -101,6 +101,22 @@ void waves_between_neumann_walls(void **) {
     });
 }
 
+// The quotient of two of these rows is out of range, and the residual would not show its loss.
+void the_scale_of_a_row_changes_nothing(void **) {
+    in_both_precisions([](auto zero) {
+        using Real = decltype(zero);
+        const auto plain = Systems<Real>::of_family("random", 64, 20);
+        Systems<Real> scaled = plain;
+        const int range = std::numeric_limits<Real>::max_exponent * 3 / 4;
+        for (std::vector<Real> &array : scaled.arrays)
+            for (size_t at = 0; at < array.size(); at++)
+                array[at] = ldexp(array[at], at % 7 < 3 ? range : -range);
+        const Solved<Real> solved = run_library(PCR_PIVOTING, scaled, side_by_side(scaled));
+        const Solved<Real> expected = run_library(PCR_PIVOTING, plain, side_by_side(plain));
+        assert_true(same_bits(solved.x, expected.x) && solved.status == expected.status);
+    });
+}
+
 void hostile_systems(void **) {
     in_both_precisions([](auto zero) {
         using Real = decltype(zero);
@@ -167,6 +183,7 @@ int main() {
         cmocka_unit_test(hard_families_in_every_kind_of_shape),
         cmocka_unit_test(constant_rows_that_are_not_dominant),
         cmocka_unit_test(waves_between_neumann_walls),
+        cmocka_unit_test(the_scale_of_a_row_changes_nothing),
         cmocka_unit_test(hostile_systems),
         cmocka_unit_test(singular_matrices_that_hide_it),
     };
