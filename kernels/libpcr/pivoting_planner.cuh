@@ -21,6 +21,8 @@ class PivotingPlanner {
 
     // The cheapest tile of whole systems, or if none fits, a tile of part of them.
     Plan choose() const {
+        if (const std::optional<Plan> quick = plan_for_few_rows())
+            return *quick;
         Plan best = {};
         double least = INFINITY;
         for (int rows_in_thread = 17; rows_in_thread <= most_rows; rows_in_thread += 4) {
@@ -44,6 +46,18 @@ class PivotingPlanner {
     Plan tile_of(int rows, int systems, int team_size) const {
         const Share share = {std::max(int(ceil_div(rows - 1, team_size)) | 1, 3), 1};
         return {0, share, {rows, systems, share.threads_for(rows), element_size, across}};
+    }
+
+    // So few rows take as long as one thread does, and a level of its tree costs about five rows.
+    std::optional<Plan> plan_for_few_rows() const {
+        constexpr int rows_on_multiprocessor = 1024, rows_in_thread = 9, most_in_team = 128;
+        const int team_size = Share{rows_in_thread, 1}.threads_for(int(shape.n));
+        if (across || team_size > most_in_team ||
+            Card::rows_in(shape) > int64_t(rows_on_multiprocessor) * card.multiprocessors)
+            return std::nullopt;
+        const Plan plan =
+            tile_of(int(shape.n), systems_to_try(shape, element_size, team_size, 0), team_size);
+        return cost_of(plan) < INFINITY ? std::optional(plan) : std::nullopt;
     }
 
     // The time for each row, in units of one step of a thread's sweep. The constants are fitted to

@@ -59,9 +59,10 @@ inline double memory_time(const TileSize &size, const Grain &grain, const Fillin
     // Starting on a tile takes as long as this many more bytes of d.
     const double start = size.rhs_only ? 230 : 39;
     const double sectors = size.sectors();
+    const bool word_by_word = size.sectors() == 1 && filling.split_runs > 0.5;
     const double runs = one_sector / (sectors * sqrt(sectors)) +
                         (size.sectors() % 3 == 0 ? split_line : 0) +
-                        split_sector * filling.split_runs / sectors;
+                        (word_by_word ? 1 : split_sector / sectors) * filling.split_runs;
     return 1 + (size.across ? runs : 0) + lone_block / filling.blocks + rest_in_sweep * grain.rows +
            start / (size.rows * size.systems * size.element_size);
 }

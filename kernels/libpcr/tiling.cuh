@@ -102,9 +102,10 @@ struct TileSize {
     int sectors() const { return std::max(length() * element_size / sector_bytes, 1); } // in a run
     int width() const { return vector_bytes / element_size; }
     // Short systems would meet in the same banks if they lay one sector apart, or an even number.
+    // Spreading them rules out the copy engine, which a tile of d alone misses more.
     bool is_spread() const {
         const int bytes = rows * element_size;
-        return !across && systems > 1 && team_size < 12 &&
+        return !across && systems > 1 && team_size < (rhs_only ? 6 : 12) &&
                (bytes == sector_bytes || bytes % (2 * sector_bytes) == 0);
     }
     int padded_length() const { return round_up(length() + is_spread(), width()); }

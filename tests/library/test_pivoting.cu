@@ -26,12 +26,19 @@ pcr_shape side_by_side(const Systems<Real> &systems) {
     return pcr_contiguous(systems.n, systems.count(), systems.n);
 }
 
+// A small batch gives each thread few rows, unless it is interleaved.
+template <typename Real>
+pcr_shape with_long_strips(const Systems<Real> &systems) {
+    return pcr_interleaved(systems.n, systems.count(), systems.count());
+}
+
 template <typename Real>
 void assert_all_flagged(const Systems<Real> &systems, const char *name) {
-    for (int32_t status : run_library(PCR_PIVOTING, systems, side_by_side(systems)).status)
-        if (status == PCR_SYSTEM_SOLVED)
-            fail_msg("%s, n %ld, %zu bytes: a singular system is solved", name, systems.n,
-                     sizeof(Real));
+    for (const pcr_shape &shape : {side_by_side(systems), with_long_strips(systems)})
+        for (int32_t status : run_library(PCR_PIVOTING, systems, shape).status)
+            if (status == PCR_SYSTEM_SOLVED)
+                fail_msg("%s, n %ld, %zu bytes: a singular system is solved", name, systems.n,
+                         sizeof(Real));
 }
 
 void lapacks_twelve_types(void **) {
@@ -96,7 +103,8 @@ void waves_between_neumann_walls(void **) {
                 systems.arrays[ARRAY_B][at] =
                     Real((i == 0 || i == n - 1 ? 1 : 2) - 1.1e-5 * pow(2.5, double(system)));
             }
-            assert_int_equal(count_flagged(systems, side_by_side(systems), "walls"), 0);
+            for (const pcr_shape &shape : {side_by_side(systems), with_long_strips(systems)})
+                assert_int_equal(count_flagged(systems, shape, "walls"), 0);
         }
     });
 }

@@ -53,6 +53,8 @@ void the_batch_matters_as_planned(void **) {
     assert_tile(plan(pcr_contiguous(512, 10, 512)), 9, 1);
     assert_tile(plan(pcr_contiguous(512, 3000, 512)), 17, 4);      // so that all blocks run at once
     assert_tile(plan(pcr_interleaved(256, 65537, 65537)), 17, 24); // fewer runs split a sector
+    assert_tile(pcr::plan_for<Accurate<double>>(h100, batch_of(483, true, 34735)), 17, 8);
+    assert_tile(PivotingPlanner(h100, batch_of(64, false, 100), 4).choose(), 9, 4);
     for (int64_t n = 8; n <= 1024; n += 7)
         for (int64_t batch : {600000 / n, 3000001 / n})
             for (bool across : {false, true})
