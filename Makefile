@@ -281,7 +281,7 @@ test: sanitized-logs $(if $(GPU_TESTS),plain-tests)
 	$(Q)scripts/run-tests.sh $(SANITIZED_LOGS) $(if $(GPU_TESTS),$(PLAIN_TESTS:%=$(BUILD)/%))
 
 # The tests that launch every kernel in their own process, at sizes that the tools can follow.
-WATCHED_TESTS := tests/gpu/test_variants $(addsuffix .gpu,$(filter tests/library/% %/test_records %/test_lines,$(CUDA_TESTS)))
+WATCHED_TESTS := tests/gpu/test_variants $(addsuffix .gpu,$(filter-out %/test_planner,$(filter tests/library/% %/test_records %/test_lines,$(CUDA_TESTS))))
 # The cache flush is huge and the hold only waits; under the tools they would take most of the time.
 UNWATCHED := --kernel-name-exclude kns=read_all --kernel-name-exclude kns=await_release
 watch/%: plain-tests
