@@ -9,7 +9,6 @@
 #include <stdlib.h>
 
 #define PCR_EMULATED 1
-#define CUDART_VERSION 0
 #define __global__
 #define __device__
 #define __host__

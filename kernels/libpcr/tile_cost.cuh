@@ -1,6 +1,6 @@
-// How long a row takes in a given tile, in units of the memory ceiling. The constants here, and
-// each kernel's Effort, are fitted to every candidate's time on an H100. They only rank the
-// candidates.
+// How long a row takes in a given tile, in units of the memory ceiling. The constants only rank the
+// candidates. Most are fitted to every candidate's time on an H100; those for split sectors, for
+// the cache and for starting blocks are estimates from a few shapes.
 #ifndef KERNELS_LIBPCR_TILE_COST_CUH
 #define KERNELS_LIBPCR_TILE_COST_CUH
 

@@ -1,5 +1,5 @@
-// The planners' choices on an H100, each of which was measured to be within 5% of the best, and
-// what must hold of a choice on any card. Nothing here needs a GPU.
+// The planners' choices on an H100, and what must hold of a choice on any card. Those called
+// measured were within 5% of the best. Nothing here needs a GPU.
 #include "accurate.cuh"
 #include "pivoting_planner.cuh"
 #include "plain.cuh"
