@@ -45,11 +45,13 @@ void for_each_element(Byte *shared, const Map &map, Corner corner, Visit visit) 
                               : nullptr);
 }
 
-inline void expect(uint64_t &arrival, int bytes) {
-    arrival = uint64_t(bytes);
+// The upper half of an arrival counts the turns that have begun, and the lower the bytes still due.
+inline void expect(uint64_t &arrival, int turn, int bytes) {
+    assert(turn == 0 || arrival == uint64_t(turn) << 32);
+    arrival = uint64_t(turn + 1) << 32 | uint64_t(bytes);
 }
-inline void await(uint64_t &arrival) {
-    assert(arrival == 0);
+inline void await(uint64_t &arrival, int turn) {
+    assert(arrival == uint64_t(turn + 1) << 32);
 }
 inline void show_writes() {}
 inline void await_stores() {}

@@ -16,7 +16,7 @@ class Conveyor {
           has_shifts(shifts_offset > 0 && arrays.shifts) {
 #pragma unroll 1
         for (int stage = 0; stage < stage_count; stage++)
-            fetch(int(blockIdx.x) + stage * int(gridDim.x), stage);
+            fetch(int(blockIdx.x) + stage * int(gridDim.x), stage, 0);
     }
 
     __device__ Tile<Stored> tile_at(int block, int stage) const {
@@ -26,15 +26,15 @@ class Conveyor {
     // Calls solve(tile, its thread's shift).
     template <typename Solve>
     __device__ __forceinline__ void for_each_tile(const Outcome &outcome, Solve solve) const {
-        for (int block = int(blockIdx.x), stage = 0; block < int(tiling.blocks);
-             block += int(gridDim.x), stage ^= 1) {
+        for (int block = int(blockIdx.x), stage = 0, turn = 0; block < int(tiling.blocks);
+             block += int(gridDim.x), turn += stage, stage ^= 1) {
             const Tile<Stored> tile = tile_at(block, stage);
             outcome.clear(tile);
-            tile.await_engine();
+            tile.await_engine(turn);
             await_copies_but_newest();
             deliver(outcome, tile, solve(tile, has_shifts ? shift(stage, tile.system) : Stored(0)));
             tile.await_store();
-            fetch(block + stage_count * int(gridDim.x), stage);
+            fetch(block + stage_count * int(gridDim.x), stage, turn + 1);
         }
     }
 
@@ -43,10 +43,10 @@ class Conveyor {
         return (&shared_at<Stored>(shifts))[stage * tiling.systems + system];
     }
 
-    __device__ __forceinline__ void fetch(int block, int stage) const {
+    __device__ __forceinline__ void fetch(int block, int stage, int turn) const {
         if (block < int(tiling.blocks)) {
             const Tile<Stored> tile = tile_at(block, stage);
-            tile.template start_load<array_d>();
+            tile.template start_load<array_d>(turn);
             if (const int system = int(threadIdx.x); has_shifts && system < tile.system_count())
                 copy_to_shared<Stored>(&shift(stage, system), tile.shift_of(system));
             // Copies of single words pass through the L1 cache, which has room for few of them.

@@ -68,19 +68,22 @@ __device__ __forceinline__ unsigned address_of(const void *shared) {
     return unsigned(__cvta_generic_to_shared(shared));
 }
 
-// `arrival` is a word of shared memory that counts the bytes of some loads.
-__device__ __forceinline__ void expect(uint64_t &arrival, int bytes) {
-    PCR_ENGINE("mbarrier.init.shared.b64 [%0], 1;"
-               "fence.proxy.async.shared::cta;"
-               "mbarrier.arrive.expect_tx.shared.b64 _, [%0], %1;" ::"r"(address_of(&arrival)),
+// `arrival` is a word of shared memory that counts the bytes of some loads, turn after turn from 0.
+// racecheck follows its phases, but loses track if it is made anew for each turn.
+__device__ __forceinline__ void expect(uint64_t &arrival, int turn, int bytes) {
+    if (turn == 0) {
+        PCR_ENGINE("mbarrier.init.shared.b64 [%0], 1;"
+                   "fence.proxy.async.shared::cta;" ::"r"(address_of(&arrival)));
+    }
+    PCR_ENGINE("mbarrier.arrive.expect_tx.shared.b64 _, [%0], %1;" ::"r"(address_of(&arrival)),
                "r"(bytes));
 }
 
-__device__ __forceinline__ void await(uint64_t &arrival) {
+__device__ __forceinline__ void await(uint64_t &arrival, int turn) {
     PCR_ENGINE("{.reg .pred done;"
-               "again: mbarrier.try_wait.parity.shared.b64 done, [%0], 0;"
-               "@!done bra again;"
-               "mbarrier.inval.shared.b64 [%0];}" ::"r"(address_of(&arrival)));
+               "again: mbarrier.try_wait.parity.shared.b64 done, [%0], %1;"
+               "@!done bra again;}" ::"r"(address_of(&arrival)),
+               "r"(turn & 1));
 }
 
 __device__ __forceinline__ void load_run(void *to, const void *from, int bytes, uint64_t &arrival) {

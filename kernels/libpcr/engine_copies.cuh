@@ -26,14 +26,14 @@ __device__ __forceinline__ void for_each_box(const Footprint<Stored> &tile, Visi
 }
 
 template <int First, typename Stored>
-__device__ __forceinline__ void start_load_by_engine(const Footprint<Stored> &tile) {
+__device__ __forceinline__ void start_load_by_engine(const Footprint<Stored> &tile, int turn) {
     constexpr int arrays = array_count - First, size = int(sizeof(Stored));
     const Tiling &tiling = tile.tiling;
     uint64_t &arrival = arrival_of(tile);
     if (tiling.mover == Mover::engine_by_box) {
         if (threadIdx.x != 0)
             return;
-        engine::expect(arrival, arrays * tiling.boxes * tiling.runs_in_box * tiling.row_step);
+        engine::expect(arrival, turn, arrays * tiling.boxes * tiling.runs_in_box * tiling.row_step);
         return for_each_box(tile, [&](int offset, engine::Corner corner) {
             tile.arrays.template for_each_input<First>([&](int array, const Stored *) {
                 engine::load_box(&tile.entry(array, offset), tile.arrays.maps[array], corner,
@@ -43,7 +43,7 @@ __device__ __forceinline__ void start_load_by_engine(const Footprint<Stored> &ti
     }
     const Core core = tile.core_of(tile.place.rows * tile.place.systems);
     if (threadIdx.x == 0) {
-        engine::expect(arrival, arrays * core.length * size);
+        engine::expect(arrival, turn, arrays * core.length * size);
         if (core.length > 0)
             tile.arrays.template for_each_input<First>([&](int array, const Stored *input) {
                 engine::load_run(&tile.entry(array, tile.first_byte + core.head * size),

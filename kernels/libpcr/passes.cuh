@@ -135,13 +135,13 @@ __global__ void __launch_bounds__(Threads, 1)
     await_earlier_kernels();
     if (!outcome.warnings.any_refusal())
         return;
-    for (int block = int(blockIdx.x); block < tiling.blocks; block += int(gridDim.x)) {
+    for (int block = int(blockIdx.x), turn = 0; block < tiling.blocks; block += int(gridDim.x)) {
         Tile<typename Method::Stored> tile(tiling, arrays, block, {Rows}, Extent::any);
         const bool declined = outcome.warnings.of(tile.system_in_batch()) != 0;
         engine::show_writes(); // of the last turn, which the engine is about to overwrite
         if (!__syncthreads_or(declined))
             continue;
-        tile.load();
+        tile.load(turn++);
         tile.active &= declined;
         hand_up(coarse, tiling, tile, Method::template summarise<Rows>(tile, outcome.warnings));
     }

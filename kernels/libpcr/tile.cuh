@@ -120,15 +120,15 @@ class Tile : public Transfer<Stored> {
         return {first_byte, rows.step, rows.array_step, 0};
     }
 
-    __device__ __forceinline__ void start_loading() const {
+    __device__ __forceinline__ void start_loading(int turn = 0) const {
         if (tiling.shape.shared_matrix)
-            this->template start_load<array_d>();
+            this->template start_load<array_d>(turn);
         else
-            this->template start_load<array_a>();
+            this->template start_load<array_a>(turn);
     }
 
     // Afterwards a thread may read its own rows, and the corners that do not count are zero.
-    __device__ __forceinline__ void finish_loading() const {
+    __device__ __forceinline__ void finish_loading(int turn = 0) const {
         if (extent == Extent::whole)
             prefetch_tile(tiling, arrays, int(blockIdx.x) + tiling.blocks_ahead);
         spread_matrix();
@@ -136,12 +136,14 @@ class Tile : public Transfer<Stored> {
             entry(array_a, 0) = Stored(-1.0f), entry(array_b, 0) = Stored(1.0f);
             entry(array_c, 0) = entry(array_d, 0) = Stored(0.0f);
         }
-        this->await_engine();
+        this->await_engine(turn);
         await_copies();
         mend_rows(true);
     }
 
-    __device__ __forceinline__ void load() const { start_loading(), finish_loading(); }
+    __device__ __forceinline__ void load(int turn = 0) const {
+        start_loading(turn), finish_loading(turn);
+    }
 
     // Brings back d, and perhaps the matrix. The engine could overtake what threads have written.
     __device__ __forceinline__ void load_again(bool with_matrix) const {

@@ -12,16 +12,17 @@ template <typename Stored>
 class Transfer : protected Footprint<Stored> {
   public:
     // Starts to copy the arrays from `First` on. await_engine() and await_copies() must follow.
+    // `turn` counts the block's earlier loads into the same stage.
     template <int First>
-    __device__ __forceinline__ void start_load() const {
+    __device__ __forceinline__ void start_load(int turn) const {
         if (!uses_engine())
             start_load_by_threads<First>();
         else if (is_first_warp())
-            start_load_by_engine<First>(footprint());
+            start_load_by_engine<First>(footprint(), turn);
     }
-    __device__ void await_engine() const {
+    __device__ void await_engine(int turn) const {
         if (uses_engine() && threadIdx.x == 0)
-            engine::await(arrival_of(footprint()));
+            engine::await(arrival_of(footprint()), turn);
     }
 
     // Writes out what the threads have left in place of d.
