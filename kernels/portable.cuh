@@ -8,15 +8,21 @@ static inline const char *message_of(cudaError_t error) {
     return error == cudaSuccess ? nullptr : cudaGetErrorString(error);
 }
 
-// In place of <<<...>>>, which only nvcc reads. Reports this launch's error and no earlier one.
-template <typename... Parameters, typename... Arguments>
-cudaError_t launch(void (*kernel)(Parameters...), dim3 grid, dim3 block, size_t shared_bytes,
-                   cudaStream_t stream, const Arguments &...arguments) {
+static inline cudaLaunchConfig_t launch_config(dim3 grid, dim3 block, size_t shared_bytes,
+                                               cudaStream_t stream) {
     cudaLaunchConfig_t config = {};
     config.gridDim = grid;
     config.blockDim = block;
     config.dynamicSmemBytes = shared_bytes;
     config.stream = stream;
+    return config;
+}
+
+// In place of <<<...>>>, which only nvcc reads. Reports this launch's error and no earlier one.
+template <typename... Parameters, typename... Arguments>
+cudaError_t launch(void (*kernel)(Parameters...), dim3 grid, dim3 block, size_t shared_bytes,
+                   cudaStream_t stream, const Arguments &...arguments) {
+    const cudaLaunchConfig_t config = launch_config(grid, block, shared_bytes, stream);
     return cudaLaunchKernelEx(&config, kernel, arguments...);
 }
 

@@ -31,9 +31,7 @@ template <typename... Parameters, typename... Arguments>
 cudaError_t launch_overlapping(void (*kernel)(Parameters...), int64_t blocks, int threads,
                                size_t shared_bytes, cudaStream_t stream,
                                const Arguments &...arguments) {
-    cudaLaunchConfig_t config = {};
-    config.gridDim = unsigned(blocks), config.blockDim = unsigned(threads);
-    config.dynamicSmemBytes = shared_bytes, config.stream = stream;
+    auto config = launch_config(unsigned(blocks), unsigned(threads), shared_bytes, stream);
 #if CUDART_VERSION >= 12030
     cudaLaunchAttribute overlap = {cudaLaunchAttributeProgrammaticStreamSerialization, {}, {}};
     overlap.val.programmaticStreamSerializationAllowed = 1;
