@@ -7,6 +7,7 @@
 namespace pcr {
 
 constexpr int exponent_bias = 1023, exponent_shift = 20;
+constexpr int at_least_two = 1 << 30; // among the leading bits, and set for NaN too
 
 // Positive if the number is, unless it is a double under 2^-1042.
 __device__ __forceinline__ int leading_bits(double number) {

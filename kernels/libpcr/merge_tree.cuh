@@ -1,5 +1,5 @@
 // Merges the segments of some systems in pairs, level by level, and then finds the unknowns at
-// every cut. All threads of a block call it together, on nodes in shared or in global memory.
+// every cut. All threads of a block call it together, on nodes in shared memory.
 #ifndef KERNELS_LIBPCR_MERGE_TREE_CUH
 #define KERNELS_LIBPCR_MERGE_TREE_CUH
 
@@ -17,11 +17,11 @@ union Node {
 
 class MergeTree {
   public:
-    // A system's `segments` nodes lie `spacing` apart, and `last` takes the pair after them. It
+    // A system's `segments` nodes lie `spacing` apart, and one more takes the pair after them. It
     // needs half as many workers, numbered from 0; a thread that is not needed may have any higher
     // number.
-    __device__ MergeTree(Node *first, Node *last, int spacing, int segments, int worker)
-        : nodes(first), end_node(last), step(spacing), count(segments), own(worker) {}
+    __device__ MergeTree(Node *first, int spacing, int segments, int worker)
+        : nodes(first), step(spacing), count(segments), own(worker) {}
 
     // Leaves the segment of each `span` nodes in the first of them. `span` is a power of two, or
     // all.
@@ -40,7 +40,7 @@ class MergeTree {
     __device__ __forceinline__ void close() const {
         if (own == 0) {
             const Pair pair = close_ends(at(0).segment);
-            at(0).pair = pair, end_node->pair = pair;
+            at(0).pair = pair, at(count).pair = pair;
         }
     }
 
@@ -53,7 +53,7 @@ class MergeTree {
 #pragma unroll 1
         for (int reach = top / 2; reach > 0; reach /= 2)
             for_each_merge(reach, [&](int left, int right) {
-                const Node &end = right + reach < count ? at(right + reach) : *end_node;
+                const Node &end = at(smaller(right + reach, count));
                 const Pair pair = at(right).middle.between(at(left).pair, end.pair);
                 at(right).pair = pair;
             });
@@ -72,7 +72,7 @@ class MergeTree {
         __syncthreads();
     }
 
-    Node *nodes, *end_node;
+    Node *nodes;
     int step, count, own;
 };
 

@@ -45,9 +45,8 @@ __global__ void __launch_bounds__(PivotingPlanner::most_threads)
     Node *const tile_nodes = &shared_at<Node>(tile.free_shared());
     Node *const own = tile_nodes + position * tiling.systems + tile.system;
     int system, worker = tiling.systems_apart.divide(system, int(threadIdx.x));
-    Node *const first_node = tile_nodes + system;
-    const MergeTree tree(first_node, first_node + tile.team_size * tiling.systems, tiling.systems,
-                         tile.team_size, system < tile.system_count() ? worker : tile.team_size);
+    const MergeTree tree(tile_nodes + system, tiling.systems, tile.team_size,
+                         system < tile.system_count() ? worker : tile.team_size);
     const int span = pass == Pass::whole ? tile.team_size : Forest::segments;
 
     Strip<Real> strip(tile, tiling.share.rows);
@@ -72,9 +71,10 @@ __global__ void __launch_bounds__(PivotingPlanner::most_threads)
     tile.store();
 }
 
-constexpr int nodes_in_block = 128;
+constexpr int nodes_in_block = 256;
 
-// A block takes a stretch of one system's nodes, of which every `spacing`th is still a segment.
+// A block takes a stretch of one system's nodes, of which every `spacing`th is still a segment. It
+// works on a copy in shared memory, since each level of a tree waits for the one before.
 __global__ void __launch_bounds__(nodes_in_block / 2)
     pivot_across_tiles(Forest forest, int spacing, Divisor stretches, Pass pass) {
     await_earlier_kernels();
@@ -83,13 +83,25 @@ __global__ void __launch_bounds__(nodes_in_block / 2)
     const int covered = int(forest.length - first < full ? forest.length - first : full);
     Node *const start = forest.nodes + int64_t(system) * (forest.length + 1) + first;
     const int count = (covered - 1) / spacing + 1;
-    const MergeTree tree(start, start + covered, spacing, count, int(threadIdx.x));
+    Node *const copy = dynamic_shared<Node>();
+    // Calls visit(the node in the forest, its copy). Node `count` is the end of the stretch.
+    const auto for_each_node = [&](int from, int to, auto visit) {
+        for (int k = from + int(threadIdx.x); k < to; k += int(blockDim.x))
+            visit(start[smaller(k * spacing, covered)], copy[k]);
+    };
+
+    for_each_node(0, count + (pass == Pass::finish), [](Node &far, Node &near) { near = far; });
+    const MergeTree tree(copy, 1, count, int(threadIdx.x));
     if (pass != Pass::finish)
         tree.merge_up_to(count);
     if (pass == Pass::whole)
         tree.close();
-    if (pass != Pass::summarise)
-        tree.split_from(count);
+    if (pass == Pass::summarise)
+        return for_each_node(0, count, [](Node &far, Node &near) { far = near; });
+    tree.split_from(count);
+    // A coarser tree has given the ends of a stretch, and the neighbours are reading them.
+    for_each_node(pass == Pass::finish, count + (pass == Pass::whole),
+                  [](Node &far, Node &near) { far.pair = near.pair; });
 }
 
 template <typename Real>
@@ -134,9 +146,11 @@ class Pivoting : public Launcher<Real> {
 
     cudaError_t queue_trees(const Forest &forest, int spacing, cudaStream_t stream) const {
         const int64_t stretches = ceil_div(forest.length, int64_t(spacing) * nodes_in_block);
+        const int nodes = int(std::min<int64_t>(nodes_in_block, ceil_div(forest.length, spacing)));
         const auto queue_pass = [&](Pass pass) {
             return launch_overlapping(pivot_across_tiles, stretches * system_count(),
-                                      nodes_in_block / 2, 0, stream, forest, spacing,
+                                      round_up((nodes + 1) / 2, warp_size),
+                                      size_t(nodes + 1) * sizeof(Node), stream, forest, spacing,
                                       Divisor(stretches), pass);
         };
         if (stretches == 1)

@@ -3,7 +3,7 @@
 #ifndef KERNELS_LIBPCR_RECIPROCAL_CUH
 #define KERNELS_LIBPCR_RECIPROCAL_CUH
 
-#include "portable.cuh"
+#include "magnitude.cuh"
 
 namespace pcr {
 
@@ -30,7 +30,6 @@ __device__ __forceinline__ double polish_reciprocal(double number, double rough)
 struct AnyPivot {
     static __device__ __forceinline__ float invert(float pivot) { return divide(1.0f, pivot); }
     static __device__ __forceinline__ double invert(double pivot) {
-        constexpr int at_least_two = 1 << 30;
         const double scale = __double2hiint(pivot) & at_least_two ? 0.25 : 4;
         return polish_reciprocal(pivot, scale * rough_reciprocal(scale * pivot));
     }

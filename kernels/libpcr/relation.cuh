@@ -63,7 +63,7 @@ constexpr double handicap = 3;
 // A coefficient against the sum of its relation's others, as they now stand. By its size alone, the
 // fill of a skew matrix would grow with every row.
 __device__ __forceinline__ int merit_as_pivot(double pivot, double rest) {
-    return pivot == 0 ? INT32_MIN : magnitude(pivot) - magnitude(rest);
+    return magnitude(pivot) == 0 ? INT32_MIN : magnitude(pivot) - leading_bits(rest);
 }
 
 template <int Count>

@@ -35,13 +35,11 @@ class Strip {
             {{{first.of[0], first.of[1], first.of[2], 0}, first.d, first.noise},
              {{0, second.of[0], second.of[1], second.of[2]}, second.d, second.noise}},
             {}};
-#pragma unroll 2
-        for (int i = begin + 2; i < end; i++) {
-            const Kept kept = take_in(segment, read(i));
-            noisiest = larger(noisiest, (magnitude(kept.noise) & ~row_bits) | i);
-            if constexpr (Keeps)
-                keep(i, kept);
-        }
+        int i = begin + 2;
+        if (seems_dominant() && take_rows<Keeps, Order::natural, 4>(segment, i))
+            take_rows<Keeps, Order::natural, 1>(segment, i);
+        take_rows<Keeps, Order::pivoted, 2>(segment, i);
+        take_rows<Keeps, Order::pivoted, 1>(segment, i);
         return segment;
     }
 
@@ -53,9 +51,11 @@ class Strip {
         };
         Known x = {Real(left.before.x), Real(left.after.x), Real(right.before.x),
                    Real(right.after.x)};
-        Known noise = {Real(left.before.noise), Real(left.after.noise), Real(right.before.noise),
-                       Real(right.after.noise)};
-        bool quiet = fabs(noise.first) < 1 && fabs(noise.next) < 1;
+        // The noise is doubled, since a single bit shows whether a number is 2 or more.
+        Known noise = {2 * Real(left.before.noise), 2 * Real(left.after.noise),
+                       2 * Real(right.before.noise), 2 * Real(right.after.noise)};
+        const Real own_noise = 2 * Real(of_magnitude(noisiest));
+        int noise_bits = leading_bits(noise.first) | leading_bits(noise.next);
 #pragma unroll 4
         for (int i = end - 1; i > begin + 1; i--, from_new_row >>= 1) {
             const Real far = word(array_a, i), first = word(array_b, i), next = word(array_c, i);
@@ -66,14 +66,16 @@ class Strip {
                 known.after = known.next, known.next = value;
             };
             advance(x, word(array_d, i));
-            put(i, x.after);
+            word(array_d, i) = x.after;
             advance(noise, 0);
             if (i == (noisiest & row_bits))
-                noise.next += copysign(Real(of_magnitude(noisiest)), noise.next);
-            quiet &= fabs(noise.next) < 1;
+                noise.next += copysign(own_noise, noise.next);
+            noise_bits |= leading_bits(noise.next);
         }
-        put(smaller(begin + 1, end - 1), x.next), put(begin, x.first);
-        regular = quiet || !left.cancellation.was_seen();
+        word(array_d, smaller(begin + 1, end - 1)) = x.next, word(array_d, begin) = x.first;
+        // An unknown that is not finite has spoiled all that were found after it.
+        finite = isfinite(x.next) && isfinite(x.first);
+        regular = !(noise_bits & at_least_two) || !left.cancellation.was_seen();
     }
 
   private:
@@ -103,8 +105,76 @@ class Strip {
     struct Kept {
         double far, first, next, d; // far: of x[i + 1], or of the unknown before the strip
         double noise;
-        unsigned from_new_row;
+        bool from_new_row;
     };
+
+    enum class Order { natural, pivoted };
+
+    // A dominant pivot makes no other relation grow, so there is no need to look for a better one.
+    // The slack is for the rows of a Laplacian, which are dominant only to within their rounding.
+    static constexpr double most_off_diagonal = 1 + 0x1p-6;
+
+    // Three rows make a wrong guess rare, even among a warp's random strips.
+    __device__ __forceinline__ bool seems_dominant() const {
+        const auto is_dominant = [&](int i) {
+            return fabs(word(array_a, i)) + fabs(word(array_c, i)) <
+                   Real(most_off_diagonal) * fabs(word(array_b, i));
+        };
+        return is_dominant(begin + 1) & is_dominant((begin + end) >> 1) & is_dominant(end - 2);
+    }
+
+    // Takes in the rows from `i` on, `Count` at a time, since the compiler may not move one row's
+    // reads above another's writes. Returns false if it stopped before a pivot that is too small.
+    template <bool Keeps, Order order, int Count>
+    __device__ __forceinline__ bool take_rows(Segment &segment, int &i) {
+#pragma unroll 1
+        for (; i + Count <= end; i += Count) {
+            Segment longer = segment;
+            Kept kept[Count];
+            bool sound = true;
+#pragma unroll
+            for (int k = 0; k < Count; k++)
+                if constexpr (order == Order::natural) {
+                    kept[k] = take_in_order(longer, read(i + k));
+                    sound &= fabs(kept[k].first) + fabs(kept[k].next) < most_off_diagonal;
+                } else {
+                    kept[k] = take_in(longer, read(i + k));
+                }
+            if (!sound)
+                return false;
+            segment = longer;
+#pragma unroll
+            for (int k = 0; k < Count; k++) {
+                noisiest = larger(noisiest, (magnitude(kept[k].noise) & ~row_bits) | (i + k));
+                if constexpr (Keeps)
+                    keep(i + k, kept[k]);
+            }
+        }
+        return true;
+    }
+
+    // take_in at half the cost, as long as every pivot has been the latest row's diagonal.
+    static __device__ __forceinline__ Kept take_in_order(Segment &segment, const Relation<3> &row) {
+        auto &[one, two] = segment.relations;
+        const double inverse = Pivot::invert(two.of[2]);
+        const Kept kept = {0,
+                           two.of[1] * inverse,
+                           two.of[3] * inverse,
+                           two.d * inverse,
+                           two.noise * fabs(inverse),
+                           false};
+        Cancellation &cancellation = segment.cancellation;
+        const double factor = one.of[2];
+        one = {{one.of[0], cancellation.subtract(one.of[1], factor, kept.first),
+                negated_product(factor, kept.next), 0},
+               fma(-factor, kept.d, one.d),
+               fma(fabs(factor), kept.noise, one.noise)};
+        const auto &[a, b, c] = row.of;
+        two = {{0, negated_product(a, kept.first), cancellation.subtract(b, a, kept.next), c},
+               fma(-a, kept.d, row.d),
+               fma(fabs(a), kept.noise, row.noise)};
+        return kept;
+    }
 
     // This is eliminate_last for the segment and one more row, less the work on its zeros. A double
     // costs two selections but one multiplication, so the pivot is chosen by a weight of zero.
@@ -167,16 +237,12 @@ class Strip {
     }
 
     __device__ __forceinline__ void keep(int i, const Kept &kept) {
-        from_new_row = from_new_row << 1 | kept.from_new_row;
+        if (kept.from_new_row)
+            from_new_row |= 1u << (end - 1 - i);
         word(array_a, i) = Real(kept.far);
         word(array_b, i) = Real(kept.first);
         word(array_c, i) = Real(kept.next);
         word(array_d, i) = Real(kept.d);
-    }
-
-    __device__ __forceinline__ void put(int i, Real x) {
-        word(array_d, i) = x;
-        finite &= isfinite(x);
     }
 
     const OwnRows<Real> rows;

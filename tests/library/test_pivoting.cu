@@ -91,6 +91,27 @@ void constant_rows_that_are_not_dominant(void **) {
     });
 }
 
+// A strip goes without pivoting for as long as it may. The second trouble has only dominant rows,
+// to within 2^-10, and yet a zero pivot.
+void trouble_at_each_row_of_a_dominant_matrix(void **) {
+    in_both_precisions([](auto zero) {
+        using Real = decltype(zero);
+        constexpr size_t n = 66, count = n - 3;
+        for (bool hidden : {false, true}) {
+            Systems<Real> systems = Systems<Real>::of_family("dominant", n, count);
+            auto &[a, b, c, d] = systems.arrays;
+            for (size_t at = 1; at < count * n; at += n + 1) {
+                a[at] = 0, b[at] = c[at] = a[at + 1] = 1;
+                b[at + 1] = 1, c[at + 1] = Real(0x1p-10);
+                if (!hidden)
+                    b[at] = Real(1e-7), c[at + 1] = 1;
+            }
+            for (const pcr_shape &shape : {side_by_side(systems), with_long_strips(systems)})
+                assert_int_equal(count_flagged(systems, shape, "one weak pivot"), 0);
+        }
+    });
+}
+
 // These are far from singular, but their pivots tie all the way from a wall.
 void waves_between_neumann_walls(void **) {
     in_both_precisions([](auto zero) {
@@ -190,6 +211,7 @@ int main() {
         cmocka_unit_test(lapacks_twelve_types),
         cmocka_unit_test(hard_families_in_every_kind_of_shape),
         cmocka_unit_test(constant_rows_that_are_not_dominant),
+        cmocka_unit_test(trouble_at_each_row_of_a_dominant_matrix),
         cmocka_unit_test(waves_between_neumann_walls),
         cmocka_unit_test(the_scale_of_a_row_changes_nothing),
         cmocka_unit_test(hostile_systems),

@@ -127,7 +127,7 @@ void a_small_card(void **) {
     emulator::attributes[cudaDevAttrMaxSharedMemoryPerBlockOptin] = 64 * 1024;
     check(pcr_contiguous(4096, 2, 4096), {}, "adi");
     emulator::attributes[cudaDevAttrMaxThreadsPerBlock] = 128;
-    emulator::attributes[cudaDevAttrMaxSharedMemoryPerBlockOptin] = 24 * 1024;
+    emulator::attributes[cudaDevAttrMaxSharedMemoryPerBlockOptin] = 28 * 1024;
     check_in<double>("adi", periodic(pcr_interleaved(21000, 8, 8)), {});
 #else
     skip();
