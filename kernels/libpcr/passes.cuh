@@ -72,11 +72,19 @@ __device__ __forceinline__ void deliver(const Outcome &outcome, const Tile<Store
     tile.store();
 }
 
+// Leaves out the engine's code for a method that never uses it, so that a cold start is shorter.
+template <typename Method>
+__device__ __forceinline__ void assume_mover(Tiling &tiling) {
+    if constexpr (Method::engine_use == EngineUse::never)
+        tiling.mover = Mover::threads;
+}
+
 template <typename Method, int Rows, int Threads, bool Tight>
 __global__ void __launch_bounds__(Threads, 1)
     solve_whole(Tiling tiling, const __grid_constant__ Arrays<typename Method::Stored> arrays,
                 Outcome outcome) {
     using OwnTile = Tile<typename Method::Stored>;
+    assume_mover<Method>(tiling);
     const OwnTile tile(tiling, arrays, int(blockIdx.x), {Rows}, Extent::whole);
     await_earlier_kernels();
     tile.start_loading();
@@ -116,6 +124,7 @@ template <typename Method, int Rows, int Threads>
 __global__ void __launch_bounds__(Threads, 1)
     summarise_tiles(Tiling tiling, const __grid_constant__ Arrays<typename Method::Stored> arrays,
                     Outcome outcome, CoarseOf<Method> coarse) {
+    assume_mover<Method>(tiling);
     const Tile<typename Method::Stored> tile(tiling, arrays, int(blockIdx.x), {Rows}, Extent::any);
     await_earlier_kernels();
     outcome.clear(tile);
@@ -166,6 +175,7 @@ __global__ void __launch_bounds__(Threads, 1)
     finish_tiles(Tiling tiling, const __grid_constant__ Arrays<typename Method::Stored> arrays,
                  Outcome outcome, CoarseOf<Method> coarse) {
     using Coarse = typename Method::Coarser::Stored;
+    assume_mover<Method>(tiling);
     // Backwards, since the cache still holds the tiles that were summarised last.
     const Tile<typename Method::Stored> tile(tiling, arrays, int(gridDim.x - 1 - blockIdx.x),
                                              {Rows}, Extent::any);

@@ -15,7 +15,7 @@ struct Plain {
 
     static constexpr bool is_float = sizeof(Real) == sizeof(float);
     static constexpr Builds builds =
-        is_float ? Builds{{0.066, 9.8, 2.2, 4.3}, {{9, 1024}, {17, 768}, {33, 384}}}
+        is_float ? Builds{{0.066, 9.8, 2.2, 4.3}, {{9, 1024}, {17, 768}, {33, 512}}}
                  : Builds{{0.05, 11, 1, 2.6}, {{9, 512}, {17, 256}}};
     static constexpr Builds factored_builds =
         is_float ? Builds{{0.24, 11, 0.86, 0.73}, {{17, 768}, {25, 512}, {33, 512}}}
