@@ -17,11 +17,11 @@ union Node {
 
 class MergeTree {
   public:
-    // A system's `segments` nodes lie `spacing` apart, and one more takes the pair after them. It
-    // needs half as many workers, numbered from 0; a thread that is not needed may have any higher
-    // number.
-    __device__ MergeTree(Node *first, int spacing, int segments, int worker)
-        : nodes(first), step(spacing), count(segments), own(worker) {}
+    // The `segments` nodes lie `spacing` apart. One more takes the pair after them, unless they are
+    // a `whole` system, which has the same pair at both ends. They need half as many workers,
+    // numbered from 0; a thread that is not needed may have any higher number.
+    __device__ MergeTree(Node *first, int spacing, int segments, bool whole, int worker)
+        : nodes(first), step(spacing), count(segments), end(whole ? 0 : segments), own(worker) {}
 
     // Leaves the segment of each `span` nodes in the first of them. `span` is a power of two, or
     // all.
@@ -36,11 +36,11 @@ class MergeTree {
             });
     }
 
-    // Finds the pairs at the ends of a whole system, once it is merged.
+    // Finds the pair at the ends of a whole system, once it is merged.
     __device__ __forceinline__ void close() const {
         if (own == 0) {
             const Pair pair = close_ends(at(0).segment);
-            at(0).pair = pair, at(count).pair = pair;
+            at(0).pair = pair;
         }
     }
 
@@ -53,8 +53,8 @@ class MergeTree {
 #pragma unroll 1
         for (int reach = top / 2; reach > 0; reach /= 2)
             for_each_merge(reach, [&](int left, int right) {
-                const Node &end = at(smaller(right + reach, count));
-                const Pair pair = at(right).middle.between(at(left).pair, end.pair);
+                const Node &after = at(right + reach < count ? right + reach : end);
+                const Pair pair = at(right).middle.between(at(left).pair, after.pair);
                 at(right).pair = pair;
             });
     }
@@ -73,7 +73,7 @@ class MergeTree {
     }
 
     Node *nodes;
-    int step, count, own;
+    int step, count, end, own;
 };
 
 } // namespace pcr

@@ -21,7 +21,7 @@ struct Forest {
 template <typename Real, Pass pass>
 __global__ void __launch_bounds__(PivotingPlanner::most_threads)
     pivot_tiles(Tiling tiling, const __grid_constant__ Arrays<Real> arrays, Outcome outcome,
-                Forest forest) {
+                NodeGrid grid, Forest forest) {
     // Backwards, since the cache still holds the tiles that were summarised last.
     const int block = int(pass == Pass::finish ? gridDim.x - 1 - blockIdx.x : blockIdx.x);
     const Tile<Real> tile(tiling, arrays, block, tiling.share,
@@ -43,9 +43,10 @@ __global__ void __launch_bounds__(PivotingPlanner::most_threads)
 
     // Neighbouring threads merge for neighbouring systems, whichever way their rows lie.
     Node *const tile_nodes = &shared_at<Node>(tile.free_shared());
-    Node *const own = tile_nodes + position * tiling.systems + tile.system;
+    Node *const own = tile_nodes + position * grid.position_step + tile.system * grid.system_step;
     int system, worker = tiling.systems_apart.divide(system, int(threadIdx.x));
-    const MergeTree tree(tile_nodes + system, tiling.systems, tile.team_size,
+    const MergeTree tree(tile_nodes + system * grid.system_step, grid.position_step, tile.team_size,
+                         pass == Pass::whole,
                          system < tile.system_count() ? worker : tile.team_size);
     const int span = pass == Pass::whole ? tile.team_size : Forest::segments;
 
@@ -62,11 +63,13 @@ __global__ void __launch_bounds__(PivotingPlanner::most_threads)
         tree.close();
     if (heads_node)
         own->pair = coarse()->pair;
-    if (pass == Pass::finish && tile.active && position == tile.team_size - 1)
-        own[tiling.systems].pair = coarse()[1].pair;
+    const bool is_last = position == tile.team_size - 1;
+    Node *const next = own + (pass == Pass::whole && is_last ? -position : 1) * grid.position_step;
+    if (pass == Pass::finish && tile.active && is_last)
+        next->pair = coarse()[1].pair;
     tree.split_from(span);
     if (tile.active)
-        strip.substitute(own->pair, own[tiling.systems].pair);
+        strip.substitute(own->pair, next->pair);
     outcome.raise(tile, strip.finite, strip.regular);
     tile.store();
 }
@@ -91,7 +94,7 @@ __global__ void __launch_bounds__(nodes_in_block / 2)
     };
 
     for_each_node(0, count + (pass == Pass::finish), [](Node &far, Node &near) { near = far; });
-    const MergeTree tree(copy, 1, count, int(threadIdx.x));
+    const MergeTree tree(copy, 1, count, pass == Pass::whole, int(threadIdx.x));
     if (pass != Pass::finish)
         tree.merge_up_to(count);
     if (pass == Pass::whole)
@@ -100,14 +103,15 @@ __global__ void __launch_bounds__(nodes_in_block / 2)
         return for_each_node(0, count, [](Node &far, Node &near) { far = near; });
     tree.split_from(count);
     // A coarser tree has given the ends of a stretch, and the neighbours are reading them.
-    for_each_node(pass == Pass::finish, count + (pass == Pass::whole),
-                  [](Node &far, Node &near) { far.pair = near.pair; });
+    for_each_node(pass == Pass::finish, count, [](Node &far, Node &near) { far.pair = near.pair; });
+    if (pass == Pass::whole && threadIdx.x == 0)
+        start[covered].pair = copy->pair;
 }
 
 template <typename Real>
 class Pivoting : public Launcher<Real> {
     using Base = Launcher<Real>;
-    using Base::is_long, Base::plan, Base::system_count, Base::tiling;
+    using Base::card, Base::is_long, Base::plan, Base::system_count, Base::tiling;
 
   public:
     Pivoting(const Card &limits, const pcr_shape &shape, const Arrays<Real> &global)
@@ -121,10 +125,11 @@ class Pivoting : public Launcher<Real> {
 
     cudaError_t queue(const Outcome &outcome, char *workspace, cudaStream_t stream) const {
         const Forest forest = forest_at(workspace);
+        const size_t shared_bytes =
+            PivotingPlanner(card, tiling.shape, sizeof(Real)).shared_bytes(plan.size);
         const auto queue_pass = [&](auto kernel) {
-            return this->launch_tiles(kernel, tiling.blocks,
-                                      PivotingPlanner::shared_bytes(plan.size), stream, outcome,
-                                      forest);
+            return this->launch_tiles(kernel, tiling.blocks, shared_bytes, stream, outcome,
+                                      NodeGrid(plan.size, is_long()), forest);
         };
         if (!is_long())
             return queue_pass(pivot_tiles<Real, Pass::whole>);

@@ -8,6 +8,21 @@
 
 namespace pcr {
 
+// Where a tile keeps its threads' nodes. Both the threads of a team and the same position of
+// neighbouring systems must lie an odd number of nodes apart, or they would meet in a few banks.
+struct NodeGrid {
+    int position_step, system_step, count;
+
+    // Part of a system has one more position, for the pair after it.
+    NodeGrid(const TileSize &size, bool is_long) {
+        const int positions = size.team_size + is_long;
+        const bool by_system = !size.across && size.systems % 2 == 0;
+        position_step = by_system ? 1 : size.systems;
+        system_step = by_system ? positions | 1 : 1;
+        count = (by_system ? system_step : positions) * size.systems;
+    }
+};
+
 class PivotingPlanner {
   public:
     static constexpr int most_threads = 512, most_rows = 33;
@@ -15,8 +30,8 @@ class PivotingPlanner {
     PivotingPlanner(const Card &limits, const pcr_shape &systems, int bytes)
         : card(limits), shape(systems), element_size(bytes), across(runs_go_across(shape)) {}
 
-    static size_t shared_bytes(const TileSize &size) {
-        return size.bytes() + size_t((size.team_size + 1) * size.systems) * sizeof(Node);
+    size_t shared_bytes(const TileSize &size) const {
+        return size.bytes() + size_t(NodeGrid(size, size.rows < shape.n).count) * sizeof(Node);
     }
 
     // The cheapest tile of whole systems, or if none fits, a tile of part of them.
@@ -25,15 +40,15 @@ class PivotingPlanner {
             return *quick;
         Plan best = {};
         double least = INFINITY;
-        for (int rows_in_thread = 17; rows_in_thread <= most_rows; rows_in_thread += 4) {
+        for (int rows_in_thread = 17; rows_in_thread <= most_rows; rows_in_thread += 2) {
             const int team_size = Share{rows_in_thread, 1}.threads_for(int(shape.n));
             for (int step = 0; step < tile_widths; step++) {
                 const int systems = systems_to_try(shape, element_size, team_size, step);
                 if (int64_t(team_size) * systems > std::min(most_threads, card.threads))
                     continue;
-                const Plan plan =
-                    with_room_for_boxes(card, tile_of(int(shape.n), systems, team_size),
-                                        [](const Plan &boxed) { return shared_bytes(boxed.size); });
+                const Plan plan = with_room_for_boxes(
+                    card, tile_of(int(shape.n), systems, team_size),
+                    [&](const Plan &boxed) { return shared_bytes(boxed.size); });
                 if (const double cost = cost_of(plan); cost < least)
                     best = plan, least = cost;
             }

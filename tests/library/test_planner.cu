@@ -115,8 +115,8 @@ void every_choice_fits_its_card(void **) {
                 assert_fits<Accurate<double>>(n, across, card);
                 for (int element_size : {4, 8}) {
                     const Plan plan = pivoting_plan(n, across, element_size, card);
-                    assert_true(PivotingPlanner::shared_bytes(plan.size) <=
-                                size_t(card.shared_bytes));
+                    assert_true(PivotingPlanner(card, batch_of(n, across), element_size)
+                                    .shared_bytes(plan.size) <= size_t(card.shared_bytes));
                     assert_in_range(plan.share.rows, 3, PivotingPlanner::most_rows);
                     assert_true(n == 1 || n % plan.size.rows != 1);
                 }
