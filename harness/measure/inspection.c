@@ -178,30 +178,40 @@ bool inspection_grow(inspection *in, const truth *t, failure *why) {
     return errors || out_of_memory(t->problem, why);
 }
 
-bool inspection_take(inspection *in, truth *t, bool is_first_solve, failure *why) {
-    const problem *p = t->problem;
-    in->whole = !is_first_solve || truth_steps(t) == 1;
+static void start(inspection *in, bool whole) {
+    in->whole = whole;
     in->screened = in->unchecked = -1;
     in->version = AS_GIVEN;
-#pragma omp parallel for schedule(guided) if (p->n * p->batch > ROWS_WORTH_THREADS)
-    for (int64_t system = 0; system < p->batch; system++)
-        in->systems[system] = is_first_solve
-                                  ? check_residual(in, p, system)
-                                  : (system_report){.finding = inputs_are_finite(p, system)
-                                                                   ? FINDING_SOLVED
-                                                                   : FINDING_INPUT_NOT_FINITE,
-                                                    .backward = NAN};
-    if ((is_first_solve && !add_suspects(in, t, why)) || !inspection_grow(in, t, why))
-        return false;
-#pragma omp parallel for schedule(guided) if (p->n * p->batch > ROWS_WORTH_THREADS)
-    for (int64_t system = 0; system < p->batch; system++)
-        if (is_first_solve)
-            judge(in, t, system);
-        else if (t->entry_of[system] >= 0 && t->entry_of[system] < t->sample_size)
-            inspection_confirm(in, t, system, inspection_solution(in, p, system));
-    return true;
 }
 
 bool inspection_run(inspection *in, truth *t, stage *s, const solver *with, failure *why) {
-    return stage_solve(in->x, in->flags, s, with, why) && inspection_take(in, t, true, why);
+    const problem *p = t->problem;
+    if (!stage_solve(in->x, in->flags, s, with, why))
+        return false;
+    start(in, truth_steps(t) == 1);
+#pragma omp parallel for schedule(guided) if (p->n * p->batch > ROWS_WORTH_THREADS)
+    for (int64_t system = 0; system < p->batch; system++)
+        in->systems[system] = check_residual(in, p, system);
+    if (!add_suspects(in, t, why) || !inspection_grow(in, t, why))
+        return false;
+#pragma omp parallel for schedule(guided) if (p->n * p->batch > ROWS_WORTH_THREADS)
+    for (int64_t system = 0; system < p->batch; system++)
+        judge(in, t, system);
+    return true;
+}
+
+bool inspection_take_end_state(inspection *in, const truth *t, failure *why) {
+    const problem *p = t->problem;
+    start(in, true);
+    if (!inspection_grow(in, t, why))
+        return false;
+#pragma omp parallel for schedule(guided) if (p->n * p->batch > ROWS_WORTH_THREADS)
+    for (int64_t system = 0; system < p->batch; system++) {
+        in->systems[system] = (system_report){
+            .finding = inputs_are_finite(p, system) ? FINDING_SOLVED : FINDING_INPUT_NOT_FINITE,
+            .backward = NAN};
+        if (t->entry_of[system] >= 0 && t->entry_of[system] < t->sample_size)
+            inspection_confirm(in, t, system, inspection_solution(in, p, system));
+    }
+    return true;
 }

@@ -47,9 +47,9 @@ double inspection_bytes(int64_t batch, int64_t sample);
  * limit, so that a singular system is not held against the solver. Fails as stage_solve does. */
 bool inspection_run(inspection *in, truth *t, stage *s, const solver *with, failure *why);
 
-/* The same for an x that is already there. Unless it is the first solve of a solver that works in
- * the problem's precision, its residual says nothing, and it is taken as the end state. */
-bool inspection_take(inspection *in, truth *t, bool is_first_solve, failure *why);
+/* Takes an x that is already there as the state after the last step. Its residual says nothing,
+ * since it may come from any solver in any precision. */
+bool inspection_take_end_state(inspection *in, const truth *t, failure *why);
 /* Makes room for the errors of entries that the truth has gained. */
 bool inspection_grow(inspection *in, const truth *t, failure *why);
 /* Compares one system's state after the last step with MPFR's, which must have followed it. */

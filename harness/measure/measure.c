@@ -297,7 +297,7 @@ bool measure_solution(measurement *m, truth *t, const measure_plan *plan, const 
         memcpy(in.x, x, problem_array_bytes(p));
         memset(in.flags, 0, (size_t)p->batch * sizeof *in.flags);
     }
-    ok = ok && inspection_take(&in, t, false, why) && screening_run(&in, t, m->tolerances, why);
+    ok = ok && inspection_take_end_state(&in, t, why) && screening_run(&in, t, m->tolerances, why);
     in.total_error = ok ? screening_total_error(&in, t) : NAN;
     ok = ok && summary_of_inspection(row, &in, t, why);
     if (ok) {
