@@ -7,7 +7,11 @@
 #include <string.h>
 #include <unistd.h>
 
-const flag_set blame_mixed_set = {"mixed", 15, FOR_PROGRAMS, "", NULL, "fast on chosen lines"};
+const flag_set blame_mixed_set = {.name = "mixed",
+                                  .rank = 15,
+                                  .use = FOR_PROGRAMS,
+                                  .flags = "",
+                                  .description = "fast on chosen lines"};
 
 const char *blame_short_path(const char *path) {
     char here[PATH_MAX];

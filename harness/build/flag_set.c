@@ -5,7 +5,7 @@
 #include <string.h>
 
 const flag_set flag_sets[FLAG_SET_COUNT] = {
-#define FLAG_SET(name, ...) {#name, __VA_ARGS__},
+#define FLAG_SET(set, ...) {.name = #set, __VA_ARGS__},
 #define KERNEL(...)
 #include "kernels/variants.def"
 };
@@ -57,7 +57,11 @@ bool flag_set_list_add(flag_set_list *list, const char *definition, failure *why
         place == 0 ? 0
                    : flag_sets[FLAG_SET_fastmath].rank + (flags_use_fast_math(flags) ? 10 : -10);
     memcpy(list->names[place], name, sizeof name);
-    list->sets[place] = (flag_set){list->names[place], rank, FOR_ALL, flags, NULL, "your own"};
+    list->sets[place] = (flag_set){.name = list->names[place],
+                                   .rank = rank,
+                                   .use = FOR_ALL,
+                                   .flags = flags,
+                                   .description = "your own"};
     list->given[place] = true;
     list->count += place == list->count;
     return true;

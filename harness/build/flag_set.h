@@ -13,6 +13,7 @@ typedef struct {
     int rank; /* 0 for precise; the higher, the more it changes */
     flag_set_use use;
     const char *flags, *model_flags, *description;
+    const char *source_edit; /* what users must write, if no flag of theirs would do it */
 } flag_set;
 
 #define FLAG_SET(name, ...) FLAG_SET_##name,

@@ -106,8 +106,8 @@ void row_set_build(result_row *row, const variant *v) {
     text_set(&row->kernel, "%s", v->kernel);
     text_set(&row->flag_set, "%s", v->set->name);
     text_set(&row->baseline, "%s", v->baseline);
-    if (v->set == &flag_sets[FLAG_SET_fdividef])
-        text_set(&row->source_edit, "__fdividef(a, b)");
+    if (v->set->source_edit)
+        text_set(&row->source_edit, "%s", v->set->source_edit);
     row->rank = v->set->rank;
     row->role = v->role;
 }

@@ -4,6 +4,8 @@
 
 #include "portable.cuh"
 
+#include <stdint.h>
+
 namespace pcr {
 
 constexpr int exponent_bias = 1023, exponent_shift = 20;
