@@ -24,21 +24,21 @@ struct Accurate : Vouching<Real> {
 
     // The efforts are for a mix of dominant systems and those that need a correction.
     static constexpr Builds builds =
-        is_float ? Builds{{0.22, 5.8, 1.4, 1},
+        is_float ? Builds{{0.29, 6.5, 1.3, 0.79},
                           {{11, 512},
                            {5, 768},
                            {15, 384},
                            {17, 384, true},
                            {21, 384, true},
                            {33, 256, true}}}
-                 : Builds{{0.2, 2.2, 0.88, 1.9},
+                 : Builds{{0.17, 3.1, 1.3, 2.7},
                           {{9, 512}, {5, 768}, {13, 384}, {15, 384}, {17, 384, true}, {17, 256}}};
     static constexpr Builds factored_builds =
-        is_float ? Builds{{0.25, 7.3, 0.9, 1.2}, {{17, 512}, {25, 384}}}
-                 : Builds{{0.21, 12, 3.6, 1.2}, {{17, 512}, {25, 384}, {33, 256}}};
+        is_float ? Builds{{0.2, 14, 0.59, 2.3}, {{17, 512}, {25, 384}}}
+                 : Builds{{0.31, 2.8, 4.3, 1}, {{17, 512}, {25, 384}, {33, 256}}};
     static constexpr Builds shifted_builds =
-        is_float ? Builds{{0.38, 6, 2, 0.37}, {{17, 512}, {19, 384}, {23, 384}}}
-                 : Builds{{0.39, 11, 1, 0.33}, {{15, 384}, {17, 384, true}, {21, 384, true}}};
+        is_float ? Builds{{0.58, 7.5, 1.7, 0.6}, {{17, 512}, {19, 384}, {23, 384}}}
+                 : Builds{{0.42, 4.3, 1.3, 0.38}, {{15, 384}, {17, 384, true}, {21, 384, true}}};
     static constexpr EngineUse engine_use = EngineUse::unless_wide_runs;
 
     static __host__ __device__ int team_bytes(int threads) {

@@ -6,6 +6,8 @@
 #include "merge_tree.cuh"
 #include "planner.cuh"
 
+#include <utility>
+
 namespace pcr {
 
 // Where a tile keeps its threads' nodes. Both the threads of a team and the same position of
@@ -36,12 +38,13 @@ class PivotingPlanner {
 
     // The cheapest tile of whole systems, or if none fits, a tile of part of them.
     Plan choose() const {
-        if (const std::optional<Plan> quick = plan_for_few_rows())
-            return *quick;
         Plan best = {};
         double least = INFINITY;
-        for (int rows_in_thread = 17; rows_in_thread <= most_rows; rows_in_thread += 2) {
-            const int team_size = Share{rows_in_thread, 1}.threads_for(int(shape.n));
+        const int fewest_rows = card.is_filled_by(shape) ? 17 : 5;
+        for (int rows = fewest_rows, last_team = 0; rows <= most_rows; rows += 2) {
+            const int team_size = Share{rows, 1}.threads_for(int(shape.n));
+            if (std::exchange(last_team, team_size) == team_size)
+                continue;
             for (int step = 0; step < tile_widths; step++) {
                 const int systems = systems_to_try(shape, element_size, team_size, step);
                 if (int64_t(team_size) * systems > std::min(most_threads, card.threads))
@@ -49,7 +52,7 @@ class PivotingPlanner {
                 const Plan plan = with_room_for_boxes(
                     card, tile_of(int(shape.n), systems, team_size),
                     [&](const Plan &boxed) { return shared_bytes(boxed.size); });
-                if (const double cost = cost_of(plan); cost < least)
+                if (const double cost = cost_of(plan, least); cost < least)
                     best = plan, least = cost;
             }
         }
@@ -63,39 +66,48 @@ class PivotingPlanner {
         return {0, share, {rows, systems, share.threads_for(rows), element_size, across}};
     }
 
-    // So few rows take as long as one thread does, and a level of its tree costs about five rows.
-    std::optional<Plan> plan_for_few_rows() const {
-        constexpr int rows_on_multiprocessor = 1024, rows_in_thread = 9, most_in_team = 128;
-        const int team_size = Share{rows_in_thread, 1}.threads_for(int(shape.n));
-        if (across || team_size > most_in_team ||
-            Card::rows_in(shape) > int64_t(rows_on_multiprocessor) * card.multiprocessors)
-            return std::nullopt;
-        const Plan plan =
-            tile_of(int(shape.n), systems_to_try(shape, element_size, team_size, 0), team_size);
-        return cost_of(plan) < INFINITY ? std::optional(plan) : std::nullopt;
+    // How many threads of the first warp meet in one bank of shared memory as they read a row each.
+    int bank_conflicts(const Plan &plan) const {
+        const TileSize &size = plan.size;
+        const int banks = line_bytes / element_size;
+        const int pitch = size.is_spread() ? size.padded_length() : size.rows;
+        int readers[warp_size] = {}, most = 1;
+        for (int system = 0, lane = 0; !across && system < size.systems && lane < banks; system++)
+            for (int position = 0; position < size.team_size && lane < banks; position++, lane++)
+                most = std::max(
+                    most, ++readers[(system * pitch + position * plan.share.rows) & (banks - 1)]);
+        return most;
     }
 
-    // The time for each row, in units of one step of a thread's sweep. The constants are fitted to
-    // every candidate's time on an H100, and only rank the candidates.
-    double cost_of(const Plan &plan) const {
-        // The work of each thread that takes part, and the block's waits, which others may fill.
-        constexpr double merge = 3.7, start = 7.9, step_wait = 250, level_wait = 3000;
-        constexpr double lone_block = 0.72, one_sector = 0.2, split_sector = 0.7;
+    // As in tile_cost.cuh, with constants that are fitted in the same way.
+    double arithmetic_time(const Plan &plan, int conflicts, const Filling &filling) const {
+        // In steps of a thread's sweep: a merge, and the block's waits, which others may fill.
+        constexpr double merge = 23, step_wait = 210, level_wait = 490;
+        constexpr double conflict = 0.085, lone_block = 1.1; // the shares that they add
+        const double step = element_size == sizeof(float) ? 0.43 : 0.32;
         const TileSize &size = plan.size;
-        const int blocks = resident_blocks(card, plan, most_threads, shared_bytes(size));
+        const double steps = plan.share.rows * (1 + conflict * (conflicts - 1));
+        int merges = 0;
+        for (int level = 0; level < size.levels(); level++)
+            merges += round_up(((size.team_size + (1 << level) - 1) >> (level + 1)) * size.systems,
+                               warp_size);
+        const double work = steps * size.threads() + merge * merges;
+        const double wait = step_wait * steps + level_wait * size.levels();
+        return step * (work + wait / filling.blocks) / (size.rows * size.systems) *
+               (1 + (filling.at_once ? 0 : lone_block / filling.blocks)) * filling.imbalance;
+    }
+
+    // Conflicts are slow to count, so that waits until the plan could beat its rival.
+    double cost_of(const Plan &plan, double rival) const {
+        const int blocks = resident_blocks(card, plan, most_threads, shared_bytes(plan.size));
         if (blocks == 0)
             return INFINITY;
-
-        double work = (plan.share.rows + start) * size.threads(),
-               wait = step_wait * plan.share.rows;
-        for (int reach = 1; reach < size.team_size; reach *= 2) {
-            const int merges = (size.team_size + reach - 1) / (2 * reach) * size.systems;
-            work += merge * round_up(merges, warp_size), wait += level_wait;
-        }
-        const double sectors = size.sectors(), split = share_of_split_runs(shape, element_size);
-        const double narrow = across ? (one_sector / sectors + split_sector * split) / sectors : 0;
-        return (work + wait / blocks) * (1 + lone_block / blocks + narrow) /
-               (size.rows * size.systems);
+        const Filling filling = filling_of(card, shape, plan.size, blocks);
+        const auto cost_with = [&](int conflicts) {
+            return soft_maximum(memory_time(plan.size, 0, filling),
+                                arithmetic_time(plan, conflicts, filling));
+        };
+        return cost_with(1) < rival ? cost_with(bank_conflicts(plan)) : INFINITY;
     }
 
     Plan split_systems() const {

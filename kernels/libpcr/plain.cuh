@@ -15,14 +15,14 @@ struct Plain {
 
     static constexpr bool is_float = sizeof(Real) == sizeof(float);
     static constexpr Builds builds =
-        is_float ? Builds{{0.066, 9.8, 2.2, 4.3}, {{9, 1024}, {17, 768}, {33, 512}}}
-                 : Builds{{0.05, 11, 1, 2.6}, {{9, 512}, {17, 256}}};
+        is_float ? Builds{{0.08, 11, 2.5, 5.3}, {{9, 1024}, {17, 768}, {33, 512}}}
+                 : Builds{{0.057, 5.6, 1.9, 3.8}, {{9, 512}, {17, 256}}};
     static constexpr Builds factored_builds =
-        is_float ? Builds{{0.24, 11, 0.86, 0.73}, {{17, 768}, {25, 512}, {33, 512}}}
-                 : Builds{{0.12, 5.2, 0.82, 0.53}, {{17, 512}, {25, 512}}};
+        is_float ? Builds{{0.27, 11, 1, 1.6}, {{17, 768}, {25, 512}, {33, 512}}}
+                 : Builds{{0.26, 2.9, 0.56, 0.5}, {{17, 512}, {25, 512}}};
     static constexpr Builds shifted_builds =
-        is_float ? Builds{{0.38, 7.2, 1.1, 0.6}, {{17, 640}, {25, 512}, {33, 512}}}
-                 : Builds{{0.24, 2.7, 0.69, 1}, {{17, 384}, {23, 384}}};
+        is_float ? Builds{{0.52, 12, 0.47, 0.67}, {{17, 640}, {25, 512}, {33, 512}}}
+                 : Builds{{0.28, 0.92, 0.17, 1.7}, {{17, 384}, {23, 384}}};
     static constexpr EngineUse engine_use = EngineUse::never;
 
     static size_t shared_bytes(const TileSize &size, bool /*summarising*/) {

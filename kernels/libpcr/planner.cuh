@@ -14,10 +14,10 @@ namespace pcr {
 constexpr int tile_widths = 6;
 inline int systems_to_try(const pcr_shape &shape, int element_size, int team_size, int step,
                           int multiple = 1) {
-    constexpr int side_by_side[tile_widths] = {4, 8, 16, 24, 32, 64};
+    constexpr int sectors[tile_widths] = {1, 2, 3, 4, 8, 16};
     constexpr int warps[tile_widths] = {1, 2, 3, 4, 6, 8};
     const int systems = runs_go_across(shape)
-                            ? std::max(side_by_side[step], sector_bytes / element_size)
+                            ? sectors[step] * sector_bytes / element_size
                             : warps[step] * warp_size / team_size / multiple * multiple;
     return int(std::clamp<int64_t>(systems, 1, shape.systems));
 }

@@ -1,5 +1,5 @@
-// The planners' choices on an H100, and what must hold of a choice on any card. Those called
-// measured were within 5% of the best. Nothing here needs a GPU.
+// The planners' choices on an H100, and what must hold of a choice on any card. Nothing here needs
+// a GPU.
 #include "accurate.cuh"
 #include "pivoting_planner.cuh"
 #include "plain.cuh"
@@ -26,23 +26,56 @@ Plan pivoting_plan(int64_t n, bool across, int element_size, const Card &card = 
     return PivotingPlanner(card, batch_of(n, across), element_size).choose();
 }
 
-void assert_tile(const Plan &plan, int rows_in_thread, int systems) {
-    assert_int_equal(plan.share.rows, rows_in_thread);
-    assert_int_equal(plan.size.systems, systems);
+// A macro, so that a failure names its line.
+#define assert_tile(plan, rows_in_thread, systems_in_tile)                                         \
+    assert_true((plan).share.rows == (rows_in_thread) && (plan).size.systems == (systems_in_tile))
+
+pcr_shape contiguous(int64_t n, int64_t batch) {
+    return batch_of(n, false, batch);
+}
+pcr_shape interleaved(int64_t n, int64_t batch) {
+    return batch_of(n, true, batch);
 }
 
-void the_measured_choices_hold(void **) {
-    assert_tile(plan_for<Plain<float>>(512, false), 17, 3);
-    assert_tile(plan_for<Plain<float>>(256, true), 17, 16);
-    assert_tile(plan_for<Plain<double>>(512, true), 17, 8);
-    assert_tile(plan_for<Accurate<float>>(512, false), 17, 1);
-    assert_tile(plan_for<Accurate<float>>(512, true), 33, 16);
-    assert_tile(plan_for<Accurate<double>>(4096, false), 17, 1);
-    assert_tile(pivoting_plan(115, true, 4), 29, 32);
-    assert_tile(pivoting_plan(512, true, 8), 33, 4);
-    assert_tile(*SharingLauncher<Plain<float>, true>::choose(h100, batch_of(400, true)), 25, 16);
-    assert_tile(*SharingLauncher<Accurate<double>, false>::choose(h100, batch_of(512, true)), 33,
-                8);
+template <typename Method, bool Shifted>
+Plan sharing_plan(pcr_shape shape) {
+    shape.shared_matrix = 1;
+    return SharingLauncher<Method, Shifted>::choose(h100, shape).value_or(Plan{});
+}
+
+// Each tile was measured within 2% of the best, and a slower one wins without the constant named.
+void every_constant_decides_a_measured_choice(void **) {
+    const auto hybrid = [](const pcr_shape &s) { return pcr::plan_for<Plain<float>>(h100, s); };
+    const auto floats = [](const pcr_shape &s) { return pcr::plan_for<Accurate<float>>(h100, s); };
+    const auto doubles = [](const pcr_shape &s) {
+        return pcr::plan_for<Accurate<double>>(h100, s);
+    };
+    const auto factored = sharing_plan<Plain<float>, false>,
+               shifted = sharing_plan<Plain<float>, true>;
+    assert_tile(floats(contiguous(54, 310689)), 15, 16);    // parking
+    assert_tile(hybrid(interleaved(64, 992)), 9, 8);        // hiding_warps
+    assert_tile(floats(interleaved(292, 57440)), 21, 8);    // uneven
+    assert_tile(shifted(contiguous(256, 10)), 17, 8);       // matrix_row
+    assert_tile(hybrid(interleaved(138, 121568)), 17, 32);  // one_sector
+    assert_tile(doubles(interleaved(467, 35904)), 15, 4);   // split_line
+    assert_tile(floats(interleaved(467, 35925)), 21, 16);   // split_sector
+    assert_tile(factored(interleaved(271, 61908)), 17, 32); // split_sector, for d alone
+    assert_tile(floats(interleaved(117, 143395)), 15, 16);  // lone_block
+    assert_tile(floats(contiguous(509, 32961)), 17, 1);     // rest_in_sweep
+    assert_tile(doubles(contiguous(355, 47259)), 15, 4);    // start
+    assert_tile(shifted(contiguous(348, 48210)), 33, 22);   // start, for d alone
+    assert_tile((sharing_plan<Accurate<float>, false>(interleaved(256, 992))), 17, 8); // from_cache
+    assert_tile(floats(contiguous(4, 4194304)), 5, 96); // block_start
+
+    const auto pivoting = [](const pcr_shape &s) { return PivotingPlanner(h100, s, 4).choose(); };
+    assert_tile(pivoting(contiguous(320, 52428)), 21, 8);    // merge
+    assert_tile(pivoting(interleaved(271, 61888)), 25, 8);   // step_wait
+    assert_tile(pivoting(interleaved(145, 115680)), 19, 16); // level_wait
+    assert_tile(pivoting(contiguous(152, 110376)), 19, 16);  // conflict
+    assert_tile(pivoting(interleaved(89, 188508)), 31, 32);  // lone_block
+    assert_tile(pivoting(interleaved(208, 80640)), 27, 16);  // step
+    assert_tile(PivotingPlanner(h100, interleaved(512, 32768), 8).choose(), 33,
+                4); // step, for doubles
 }
 
 // The batch decides how many systems a tile has, and the grain only if it leaves the card idle.
@@ -50,11 +83,10 @@ void the_batch_matters_as_planned(void **) {
     const auto plan = [](const pcr_shape &shape) {
         return pcr::plan_for<Plain<float>>(h100, shape);
     };
-    assert_tile(plan(pcr_contiguous(512, 10, 512)), 9, 1);
-    assert_tile(plan(pcr_contiguous(512, 3000, 512)), 17, 4);      // so that all blocks run at once
-    assert_tile(plan(pcr_interleaved(256, 65537, 65537)), 17, 24); // fewer runs split a sector
-    assert_tile(pcr::plan_for<Accurate<double>>(h100, batch_of(483, true, 34735)), 17, 8);
-    assert_tile(PivotingPlanner(h100, batch_of(64, false, 100), 4).choose(), 9, 4);
+    assert_tile(plan(contiguous(512, 10)), 9, 1);
+    assert_tile(plan(contiguous(512, 3000)), 17, 4); // so that all blocks run at once
+    assert_tile(plan(interleaved(256, 65536)), 17, 16);
+    assert_tile(plan(interleaved(256, 65537)), 17, 32); // fewer runs split a sector
     for (int64_t n = 8; n <= 1024; n += 7)
         for (int64_t batch : {600000 / n, 3000001 / n})
             for (bool across : {false, true})
@@ -64,9 +96,9 @@ void the_batch_matters_as_planned(void **) {
 
 // A longer system needs a workspace, so these must never shrink.
 void the_longest_whole_systems(void **) {
-    const auto assert_whole = [](auto method, int64_t contiguous, int64_t interleaved) {
-        assert_int_equal(plan_for<decltype(method)>(contiguous, false).size.rows, contiguous);
-        assert_int_equal(plan_for<decltype(method)>(interleaved, true).size.rows, interleaved);
+    const auto assert_whole = [](auto method, int64_t along, int64_t across) {
+        assert_int_equal(plan_for<decltype(method)>(along, false).size.rows, along);
+        assert_int_equal(plan_for<decltype(method)>(across, true).size.rows, across);
     };
     assert_whole(Plain<float>(), 13056, 1632);
     assert_whole(Plain<double>(), 4608, 1152);
@@ -127,8 +159,8 @@ void every_choice_fits_its_card(void **) {
 
 int main() {
     const CMUnitTest tests[] = {
-        cmocka_unit_test(the_measured_choices_hold), cmocka_unit_test(the_batch_matters_as_planned),
-        cmocka_unit_test(no_build_is_left_unused), cmocka_unit_test(the_longest_whole_systems),
-        cmocka_unit_test(every_choice_fits_its_card)};
+        cmocka_unit_test(every_constant_decides_a_measured_choice),
+        cmocka_unit_test(the_batch_matters_as_planned), cmocka_unit_test(no_build_is_left_unused),
+        cmocka_unit_test(the_longest_whole_systems), cmocka_unit_test(every_choice_fits_its_card)};
     return cmocka_run_group_tests(tests, nullptr, nullptr);
 }
