@@ -16,15 +16,14 @@ static void skip_without_fused_multiply_add(void) {
 }
 
 static void the_model_has_the_errors_recorded_on_an_h100(void **state) {
-    /* The three textbook builds had the same error. NAN marks a small batch whose build of hybrid
-     * has no record from the card; the next test holds hybrid to the card on that family. */
+    /* The three textbook builds had the same error. */
     static const struct {
         const char *problem;
         double textbook, hybrid;
     } recorded[] = {
-        {"adi --n 256", 1.549e-5, 8.071e-6},   {"compact --n 512", 3.359e-7, 3.772e-7},
-        {"poisson --n 144", 1.459e-4, NAN},    {"poisson --n 144 --steps 5", 4.264e-4, NAN},
-        {"ocean --n 115", 3.503e-6, 2.041e-6}, {"black-scholes --n 512", 1.509e-5, 9.825e-6},
+        {"adi --n 256", 1.549e-5, 8.071e-6},     {"compact --n 512", 3.359e-7, 3.772e-7},
+        {"poisson --n 144", 1.459e-4, 1.730e-4}, {"poisson --n 144 --steps 5", 4.264e-4, 4.774e-4},
+        {"ocean --n 115", 3.503e-6, 2.041e-6},   {"black-scholes --n 512", 1.509e-5, 9.825e-6},
     };
     (void)state;
     skip_without_fused_multiply_add();
@@ -44,7 +43,7 @@ static void the_model_has_the_errors_recorded_on_an_h100(void **state) {
         for (const result_row *row = r.rows; row < r.rows + r.row_count; row++) {
             const double card =
                 strcmp(row->kernel, "hybrid") == 0 ? recorded[i].hybrid : recorded[i].textbook;
-            if (!isnan(card) && !(fabs(row->forward_error / card - 1) < 0.1))
+            if (!(fabs(row->forward_error / card - 1) < 0.1))
                 fail_msg("%s on %s: %g, and %g on the card", row->variant, recorded[i].problem,
                          row->forward_error, card);
         }
