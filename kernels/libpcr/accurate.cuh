@@ -31,7 +31,7 @@ struct Accurate : Vouching<Real> {
                            {17, 384, true},
                            {21, 384, true},
                            {33, 256, true}}}
-                 : Builds{{0.17, 3.1, 1.3, 2.7},
+                 : Builds{{0.18, 3.1, 1.3, 2.4},
                           {{9, 512}, {5, 768}, {13, 384}, {15, 384}, {17, 384, true}, {17, 256}}};
     static constexpr Builds factored_builds =
         is_float ? Builds{{0.2, 14, 0.59, 2.3}, {{17, 512}, {25, 384}}}
