@@ -10,8 +10,9 @@
 
 namespace pcr {
 
-// Where a tile keeps its threads' nodes. Both the threads of a team and the same position of
-// neighbouring systems must lie an odd number of nodes apart, or they would meet in a few banks.
+// Where a tile keeps its threads' nodes, so that a warp's do not meet in a few banks. Across the
+// systems they lie as the threads do. Along them, both a team's threads and the same position of
+// neighbouring systems lie an odd number of nodes apart.
 struct NodeGrid {
     int position_step, system_step, count;
 

@@ -3,7 +3,7 @@
 // Consecutive rows have unknowns that no other row holds: all but the pair at each end, which is
 // the unknown on either side of the cut. Eliminating those leaves two equations, a segment. Two
 // neighbouring segments are the only holders of the pair between them, and merge by eliminating it.
-// Every pivot is chosen from its whole column, so only a singular matrix has a zero one.
+// A pivot is dominant or chosen from its whole column, so only a singular matrix has a zero one.
 #ifndef KERNELS_LIBPCR_SEGMENT_CUH
 #define KERNELS_LIBPCR_SEGMENT_CUH
 

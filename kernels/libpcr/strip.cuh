@@ -11,8 +11,9 @@ namespace pcr {
 
 template <typename Real>
 class Strip {
-    // For floats there is room to suspect more than a single rounding.
-    static constexpr double rounding = sizeof(Real) == sizeof(float) ? 0x1p-48 : 0x1p-53;
+    // Allowing for one rounding would miss some singular rings. Doubles have little room for more
+    // than two, which already flag a few matrices with a condition number of 0.1 / u.
+    static constexpr double rounding = sizeof(Real) == sizeof(float) ? 0x1p-48 : 0x1p-52;
     static constexpr int row_bits = 63;
     using Pivot = std::conditional_t<sizeof(Real) == sizeof(float), ModeratePivot, AnyPivot>;
 
@@ -153,7 +154,8 @@ class Strip {
         return true;
     }
 
-    // take_in at half the cost, as long as every pivot has been the latest row's diagonal.
+    // take_in at half the cost. It needs one.of[3] and two.of[0] to be zero, as they are until a
+    // strip's first search for a pivot.
     static __device__ __forceinline__ Kept take_in_order(Segment &segment, const Relation<3> &row) {
         auto &[one, two] = segment.relations;
         const double inverse = Pivot::invert(two.of[2]);

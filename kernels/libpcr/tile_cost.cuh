@@ -81,7 +81,7 @@ inline double memory_time(const TileSize &size, int rows_in_registers, const Fil
     return (1 + (size.across ? runs : 0) + resting) * (filling.cached ? from_cache : 1);
 }
 
-// Rises with the largest of some times that overlap, and a little with the others.
+// A soft maximum of some times that overlap, to the fourth power, which ranks them just as well.
 template <typename... Times>
 double soft_maximum(Times... times) {
     return ((times * times * times * times) + ...);

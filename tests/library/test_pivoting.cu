@@ -1,6 +1,7 @@
 // PCR_PIVOTING leaves a small residual for any regular matrix, and flags these singular ones.
 #include "hostile.cuh"
 #include "lapack_types.cuh"
+#include "pivoting_planner.cuh"
 
 namespace {
 
@@ -26,19 +27,42 @@ pcr_shape side_by_side(const Systems<Real> &systems) {
     return pcr_contiguous(systems.n, systems.count(), systems.n);
 }
 
-// A small batch gives each thread few rows, unless it is interleaved.
+// A small batch gives each thread few rows, and one that fills the card gives it many.
+template <typename Real, typename Check>
+void with_short_and_long_strips(const Systems<Real> &systems, Check check) {
+    check(side_by_side(systems));
+#ifdef PCR_EMULATED
+    const int usual = std::exchange(emulator::attributes[cudaDevAttrMultiProcessorCount], 1);
+#endif
+    pcr::Card card;
+    assert_cuda(card.read());
+    int64_t batch = systems.count();
+    while (!card.is_filled_by(pcr_interleaved(systems.n, batch, batch)))
+        batch += systems.count();
+    const pcr_shape shape = pcr_interleaved(systems.n, batch, batch);
+    assert_true(systems.n < 66 ||
+                pcr::PivotingPlanner(card, shape, sizeof(Real)).choose().share.rows >= 17);
+    check(shape);
+#ifdef PCR_EMULATED
+    emulator::attributes[cudaDevAttrMultiProcessorCount] = usual;
+#endif
+}
+
 template <typename Real>
-pcr_shape with_long_strips(const Systems<Real> &systems) {
-    return pcr_interleaved(systems.n, systems.count(), systems.count());
+void assert_none_flagged(const Systems<Real> &systems, const char *name) {
+    with_short_and_long_strips(systems, [&](const pcr_shape &shape) {
+        assert_int_equal(count_flagged(systems, shape, name), 0);
+    });
 }
 
 template <typename Real>
 void assert_all_flagged(const Systems<Real> &systems, const char *name) {
-    for (const pcr_shape &shape : {side_by_side(systems), with_long_strips(systems)})
+    with_short_and_long_strips(systems, [&](const pcr_shape &shape) {
         for (int32_t status : run_library(PCR_PIVOTING, systems, shape).status)
             if (status == PCR_SYSTEM_SOLVED)
                 fail_msg("%s, n %ld, %zu bytes: a singular system is solved", name, systems.n,
                          sizeof(Real));
+    });
 }
 
 void lapacks_twelve_types(void **) {
@@ -106,8 +130,7 @@ void trouble_at_each_row_of_a_dominant_matrix(void **) {
                 if (!hidden)
                     b[at] = Real(1e-7), c[at + 1] = 1;
             }
-            for (const pcr_shape &shape : {side_by_side(systems), with_long_strips(systems)})
-                assert_int_equal(count_flagged(systems, shape, "one weak pivot"), 0);
+            assert_none_flagged(systems, "one weak pivot");
         }
     });
 }
@@ -124,8 +147,7 @@ void waves_between_neumann_walls(void **) {
                 systems.arrays[ARRAY_B][at] =
                     Real((i == 0 || i == n - 1 ? 1 : 2) - 1.1e-5 * pow(2.5, double(system)));
             }
-            for (const pcr_shape &shape : {side_by_side(systems), with_long_strips(systems)})
-                assert_int_equal(count_flagged(systems, shape, "walls"), 0);
+            assert_none_flagged(systems, "walls");
         }
     });
 }
@@ -190,6 +212,18 @@ Systems<Real> with_dependent_rows(int64_t n, bool periodic, bool lopsided) {
     return systems;
 }
 
+// Each row sums to zero, and the drift turns round at a row that differs from system to system.
+template <typename Real>
+Systems<Real> rings_whose_drift_turns(int64_t n, Real drift) {
+    Systems<Real> systems = Systems<Real>::of_family("random", n, n, true);
+    auto &[a, b, c, d] = systems.arrays;
+    for (size_t at = 0, rows = size_t(n); at < rows * rows; at++) {
+        const bool leans_left = at % rows < at / rows;
+        a[at] = leans_left ? -drift : -1, c[at] = leans_left ? -1 : -drift, b[at] = drift + 1;
+    }
+    return systems;
+}
+
 void singular_matrices_that_hide_it(void **) {
     in_both_precisions([](auto zero) {
         using Real = decltype(zero);
@@ -197,6 +231,9 @@ void singular_matrices_that_hide_it(void **) {
         const Systems<Real> ring = {
             5, true, {{-2, -3, 1, 1, 0}, {0, 1, -3, -3, 0}, {2, -2, 3, 0, 2}, {1, 1, -1, -2, 0}}};
         assert_all_flagged(ring, "a ring");
+        for (int64_t n : {22, 23, 24})
+            for (Real drift : {Real(7), Real(10)})
+                assert_all_flagged(rings_whose_drift_turns(n, drift), "turning drift");
         for (int64_t n : {20, 70})
             for (bool periodic : {false, true})
                 for (bool lopsided : {false, true})
