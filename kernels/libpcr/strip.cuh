@@ -121,7 +121,9 @@ class Strip {
             return fabs(word(array_a, i)) + fabs(word(array_c, i)) <
                    Real(most_off_diagonal) * fabs(word(array_b, i));
         };
-        return is_dominant(begin + 1) & is_dominant((begin + end) >> 1) & is_dominant(end - 2);
+        const bool first = is_dominant(begin + 1), middle = is_dominant((begin + end) >> 1),
+                   last = is_dominant(end - 2);
+        return first & middle & last;
     }
 
     // Takes in the rows from `i` on, `Count` at a time, since the compiler may not move one row's
