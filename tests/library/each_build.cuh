@@ -3,26 +3,11 @@
 #define TESTS_LIBRARY_EACH_BUILD_CUH
 
 #include "accurate.cuh"
-#include "library_run.cuh"
+#include "filled_card.cuh"
 #include "plain.cuh"
 #include "sharing_launcher.cuh"
 
 enum class Matrices { own, shared, shifted };
-
-// The emulator becomes a card that few rows fill.
-inline pcr::Card current_card() {
-#ifdef PCR_EMULATED
-    emulator::attributes[cudaDevAttrMultiProcessorCount] = 1;
-    emulator::attributes[cudaDevAttrL2CacheSize] = 64 << 10;
-#endif
-    pcr::Card card;
-    assert_cuda(card.read());
-    return card;
-}
-
-inline int64_t filling_batch(const pcr::Card &card, int64_t n) {
-    return pcr::round_up(int(int64_t(4096) * card.multiprocessors / n), 64) + 8;
-}
 
 // For each build, the first contiguous and the first interleaved shape that get it, if any does.
 template <typename Method>

@@ -1,4 +1,5 @@
 // PCR_PIVOTING leaves a small residual for any regular matrix, and flags these singular ones.
+#include "filled_card.cuh"
 #include "hostile.cuh"
 #include "lapack_types.cuh"
 #include "pivoting_planner.cuh"
@@ -31,21 +32,13 @@ pcr_shape side_by_side(const Systems<Real> &systems) {
 template <typename Real, typename Check>
 void with_short_and_long_strips(const Systems<Real> &systems, Check check) {
     check(side_by_side(systems));
-#ifdef PCR_EMULATED
-    const int usual = std::exchange(emulator::attributes[cudaDevAttrMultiProcessorCount], 1);
-#endif
-    pcr::Card card;
-    assert_cuda(card.read());
-    int64_t batch = systems.count();
-    while (!card.is_filled_by(pcr_interleaved(systems.n, batch, batch)))
-        batch += systems.count();
+    [[maybe_unused]] const CardKeeper keeper;
+    const pcr::Card card = current_card();
+    const int64_t batch = std::max(systems.count(), filling_batch(card, systems.n));
     const pcr_shape shape = pcr_interleaved(systems.n, batch, batch);
     assert_true(systems.n < 66 ||
                 pcr::PivotingPlanner(card, shape, sizeof(Real)).choose().share.rows >= 17);
     check(shape);
-#ifdef PCR_EMULATED
-    emulator::attributes[cudaDevAttrMultiProcessorCount] = usual;
-#endif
 }
 
 template <typename Real>
