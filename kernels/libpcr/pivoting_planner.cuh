@@ -41,6 +41,7 @@ class PivotingPlanner {
     Plan choose() const {
         Plan best = {};
         double least = INFINITY;
+        // Short strips help only while the card has room to spare, and each candidate takes time.
         const int fewest_rows = card.is_filled_by(shape) ? 17 : 5;
         for (int rows = fewest_rows, last_team = 0; rows <= most_rows; rows += 2) {
             const int team_size = Share{rows, 1}.threads_for(int(shape.n));

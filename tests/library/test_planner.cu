@@ -43,13 +43,30 @@ Plan sharing_plan(pcr_shape shape) {
     return SharingLauncher<Method, Shifted>::choose(h100, shape).value_or(Plan{});
 }
 
+template <typename Method>
+Plan h100_plan(const pcr_shape &shape) {
+    return pcr::plan_for<Method>(h100, shape);
+}
+
+// Each was within 5% of the best.
+void the_measured_choices_hold(void **) {
+    assert_tile(plan_for<Plain<float>>(512, false), 17, 3);
+    assert_tile(plan_for<Plain<float>>(256, true), 17, 16);
+    assert_tile(plan_for<Plain<double>>(512, true), 17, 8);
+    assert_tile(plan_for<Accurate<float>>(512, false), 17, 1);
+    assert_tile(plan_for<Accurate<float>>(512, true), 33, 16);
+    assert_tile(plan_for<Accurate<double>>(41, false), 15, 21); // 9 rows are 11 points slower
+    assert_tile(h100_plan<Accurate<double>>(contiguous(355, 47259)), 15, 4);
+    assert_tile(plan_for<Accurate<double>>(4096, false), 17, 1);
+    assert_tile(pivoting_plan(512, true, 8), 33, 4);
+    assert_tile((sharing_plan<Plain<float>, true>(batch_of(400, true))), 25, 16);
+    assert_tile((sharing_plan<Accurate<double>, false>(batch_of(512, true))), 33, 8);
+}
+
 // Each tile was measured within 2% of the best, and a slower one wins without the constant named.
 void every_constant_decides_a_measured_choice(void **) {
-    const auto hybrid = [](const pcr_shape &s) { return pcr::plan_for<Plain<float>>(h100, s); };
-    const auto floats = [](const pcr_shape &s) { return pcr::plan_for<Accurate<float>>(h100, s); };
-    const auto doubles = [](const pcr_shape &s) {
-        return pcr::plan_for<Accurate<double>>(h100, s);
-    };
+    const auto hybrid = h100_plan<Plain<float>>, floats = h100_plan<Accurate<float>>,
+               doubles = h100_plan<Accurate<double>>;
     const auto factored = sharing_plan<Plain<float>, false>,
                shifted = sharing_plan<Plain<float>, true>;
     assert_tile(floats(contiguous(54, 310689)), 15, 16);    // parking
@@ -62,7 +79,7 @@ void every_constant_decides_a_measured_choice(void **) {
     assert_tile(factored(interleaved(271, 61908)), 17, 32); // split_sector, for d alone
     assert_tile(floats(interleaved(117, 143395)), 15, 16);  // lone_block
     assert_tile(floats(contiguous(509, 32961)), 17, 1);     // rest_in_sweep
-    assert_tile(doubles(contiguous(355, 47259)), 15, 4);    // start
+    assert_tile(floats(contiguous(32, 10000)), 11, 21);     // start
     assert_tile(shifted(contiguous(348, 48210)), 33, 22);   // start, for d alone
     assert_tile((sharing_plan<Accurate<float>, false>(interleaved(256, 992))), 17, 8); // from_cache
     assert_tile(floats(contiguous(4, 4194304)), 5, 96); // block_start
@@ -74,19 +91,20 @@ void every_constant_decides_a_measured_choice(void **) {
     assert_tile(pivoting(contiguous(152, 110376)), 19, 16);  // conflict
     assert_tile(pivoting(interleaved(89, 188508)), 31, 32);  // lone_block
     assert_tile(pivoting(interleaved(208, 80640)), 27, 16);  // step
-    assert_tile(PivotingPlanner(h100, interleaved(512, 32768), 8).choose(), 33,
-                4); // step, for doubles
+    const Plan of_doubles = PivotingPlanner(h100, interleaved(512, 32768), 8).choose();
+    assert_tile(of_doubles, 33, 4); // step, for doubles
 }
 
 // The batch decides how many systems a tile has, and the grain only if it leaves the card idle.
 void the_batch_matters_as_planned(void **) {
-    const auto plan = [](const pcr_shape &shape) {
-        return pcr::plan_for<Plain<float>>(h100, shape);
-    };
+    const auto plan = h100_plan<Plain<float>>;
     assert_tile(plan(contiguous(512, 10)), 9, 1);
     assert_tile(plan(contiguous(512, 3000)), 17, 4); // so that all blocks run at once
     assert_tile(plan(interleaved(256, 65536)), 17, 16);
     assert_tile(plan(interleaved(256, 65537)), 17, 32); // fewer runs split a sector
+    assert_tile(h100_plan<Accurate<double>>(interleaved(483, 34735)), 17, 12);
+    assert_tile(pivoting_plan(115, true, 4), 29, 16);
+    assert_tile(PivotingPlanner(h100, contiguous(64, 100), 4).choose(), 9, 4);
     for (int64_t n = 8; n <= 1024; n += 7)
         for (int64_t batch : {600000 / n, 3000001 / n})
             for (bool across : {false, true})
@@ -158,9 +176,11 @@ void every_choice_fits_its_card(void **) {
 } // namespace
 
 int main() {
-    const CMUnitTest tests[] = {
-        cmocka_unit_test(every_constant_decides_a_measured_choice),
-        cmocka_unit_test(the_batch_matters_as_planned), cmocka_unit_test(no_build_is_left_unused),
-        cmocka_unit_test(the_longest_whole_systems), cmocka_unit_test(every_choice_fits_its_card)};
+    const CMUnitTest tests[] = {cmocka_unit_test(the_measured_choices_hold),
+                                cmocka_unit_test(every_constant_decides_a_measured_choice),
+                                cmocka_unit_test(the_batch_matters_as_planned),
+                                cmocka_unit_test(no_build_is_left_unused),
+                                cmocka_unit_test(the_longest_whole_systems),
+                                cmocka_unit_test(every_choice_fits_its_card)};
     return cmocka_run_group_tests(tests, nullptr, nullptr);
 }
