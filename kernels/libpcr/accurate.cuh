@@ -21,6 +21,8 @@ struct Accurate : Vouching<Real> {
     using Pivot = std::conditional_t<is_float, ModeratePivot, NormalPivot>;
     template <int Rows, typename Rhs = double, typename Factors = FreshFactors>
     using InDouble = Reduction<double, Rows, Pivot, Rhs, Factors>;
+    template <int Rows, bool Tight>
+    using Sweep = std::conditional_t<Tight, ForgottenSweep, KeptSweep<Rows, Pivot>>;
 
     // The efforts are for a mix of dominant systems and those that need a correction.
     static constexpr Builds builds =
@@ -60,27 +62,25 @@ struct Accurate : Vouching<Real> {
         Dominance dominance;
         const auto row_at = [&](int i) { return dominance.widen(rows, i); };
         Answer<double, Rows> answer;
-        const int bound = separate(
-            answer.unknowns, InDouble<Rows, Doubted>(team).solve({kind}, rows.absent, row_at));
+        Sweep<Rows, Tight> sweep;
+        const int bound =
+            separate(answer.unknowns, InDouble<Rows, Doubted>(team).solve({kind}, rows.absent,
+                                                                          row_at, sweep.keeping()));
         const auto correction = [&](bool applies) {
             return correct<Tight, true>(answer.unknowns, applies, team, InDouble<Rows>(team),
-                                        rows.afresh(), {kind});
+                                        rows.afresh(), {kind}, sweep.reusing());
         };
         refine(answer, bound, dominance.holds(), poll, correction,
-               [&] { restore_rows<Tight>(tile); });
+               [&] { restore_rows<Tight>(tile), sweep.renew(rows.afresh()); });
         return answer;
     }
 
-    // Most blocks that would fail the short cut show it in the middle or at the far wall.
+    // Most blocks that would fail the short cut show it in some thread's last row.
+    template <int Rows>
     static __device__ __forceinline__ bool may_take_short_cut(const Tile<Real> &tile) {
-        const int n = tile.row_count();
-        if (n < 4)
-            return true;
-        const OwnRows<Real> rows = tile.first_system_rows();
-        Dominance middle;
-        middle.widen(rows, n / 2 - 1), middle.widen(rows, n / 2);
-        return middle.holds() &&
-               fabs(rows.entry(array_a, n - 1)) < fabs(rows.entry(array_b, n - 1));
+        Dominance sample;
+        sample.widen(tile.rows, Rows - 1);
+        return !__syncthreads_or(!sample.holds());
     }
 
     // Dominant systems need no bound, and doubles seldom more than one correction.
@@ -90,12 +90,14 @@ struct Accurate : Vouching<Real> {
         Team<double> team(tile.seat, tile.free_shared());
         Dominance dominance;
         const auto row_at = [&](int i) { return dominance.widen(rows, i); };
-        Answer<double, Rows> answer = {InDouble<Rows>(team).solve({kind}, rows.absent, row_at),
-                                       !__syncthreads_or(!dominance.holds())};
+        Sweep<Rows, Tight> sweep;
+        Answer<double, Rows> answer = {
+            InDouble<Rows>(team).solve({kind}, rows.absent, row_at, sweep.keeping()),
+            !__syncthreads_or(!dominance.holds())};
         if (is_float || uniform(!answer.vouched))
             return answer;
         const int error = correct<Tight, true>(answer.unknowns, true, team, InDouble<Rows>(team),
-                                               rows.afresh(), {kind});
+                                               rows.afresh(), {kind}, sweep.reusing());
         answer.vouched = !__syncthreads_or(tile.active && !settles(error, error));
         if (uniform(!answer.vouched))
             restore_rows<Tight>(tile);
@@ -127,18 +129,19 @@ struct Accurate : Vouching<Real> {
     static __device__ __forceinline__ Answer<double, Rows> finish(const Tile<Real> &tile,
                                                                   Ends<Twofold> ends, int warning) {
         Team<double> team(tile.seat, tile.free_shared());
+        Sweep<Rows, false> sweep;
         Answer<double, Rows> answer = {
-            InDouble<Rows>(team).solve({ends.kind, ends.before.value, ends.last.value},
-                                       tile.rows.absent,
-                                       [&](int i) { return tile.rows.template at<double>(i); }),
+            InDouble<Rows>(team).solve(
+                {ends.kind, ends.before.value, ends.last.value}, tile.rows.absent,
+                [&](int i) { return tile.rows.template at<double>(i); }, sweep.keeping()),
             true};
         const bool needed = !is_float || warning != 0;
         if (is_float && !__syncthreads_or(needed))
             return answer;
         const int lost = exponent_of(warning);
-        const int found = correct<false, false>(answer.unknowns, needed && lost < 0, team,
-                                                InDouble<Rows>(team), tile.rows.afresh(),
-                                                {ends.kind, ends.before.error, ends.last.error});
+        const int found = correct<false, false>(
+            answer.unknowns, needed && lost < 0, team, InDouble<Rows>(team), tile.rows.afresh(),
+            {ends.kind, ends.before.error, ends.last.error}, sweep.reusing());
         const int error = larger(lost, found);
         answer.vouched = !needed || settles(error, error);
         return answer;

@@ -92,7 +92,7 @@ __global__ void __launch_bounds__(Threads, 1)
     tile.finish_loading();
     const EndKind kind = tiling.shape.periodic ? EndKind::periodic : EndKind::closed;
     if constexpr (Method::has_short_cut) {
-        if (uniform(Method::may_take_short_cut(tile)))
+        if (uniform(Method::template may_take_short_cut<Rows>(tile)))
             if (const auto answer =
                     Method::template try_short_cut<Rows, Tight>(tile, tile.rows, kind);
                 uniform(answer.vouched))

@@ -43,6 +43,15 @@ struct Summary {
     Row<Number> last;       // in the last thread; right: the next team's first unknown
 };
 
+// Makes the equation of a thread's row i, given one over its pivot.
+struct FreshSweep {
+    template <typename Number, typename Rhs, typename Inverse>
+    __device__ Equation<Number, Rhs> operator()(int /*i*/, const Row<Number, Rhs> &row,
+                                                Inverse inverse) const {
+        return scaled(row, inverse);
+    }
+};
+
 // In both public functions, row_at(i) gives the thread's row i, and the first `absent` are fillers.
 template <typename Number, int Rows, typename Pivot = AnyPivot, typename Rhs = Number,
           typename Factors = FreshFactors>
@@ -55,9 +64,10 @@ class Reduction {
     __device__ explicit Reduction(Team<Number> &threads, Factors source = {})
         : team(threads), factors(source) {}
 
-    template <typename RowAt>
-    __device__ __forceinline__ Unknowns<Rhs, Rows> solve(Ends<Rhs> ends, int absent, RowAt row_at) {
-        const Segment segment = sweep(absent, row_at);
+    template <typename RowAt, typename Sweep = FreshSweep>
+    __device__ __forceinline__ Unknowns<Rhs, Rows> solve(Ends<Rhs> ends, int absent, RowAt row_at,
+                                                         Sweep equation_of = {}) {
+        const Segment segment = sweep(absent, row_at, equation_of);
         Row<Number, Rhs> joined;
         const Link link = reduce(joined, segment, ends.kind != EndKind::closed);
         if (ends.kind == EndKind::periodic)
@@ -81,7 +91,7 @@ class Reduction {
 
     template <typename RowAt>
     __device__ __forceinline__ Summary<Number> summarise(int absent, RowAt row_at) {
-        const Segment segment = sweep(absent, row_at);
+        const Segment segment = sweep(absent, row_at, FreshSweep());
         Row<Number> joined;
         const Link link = reduce(joined, segment, true);
         publish(link);
@@ -110,14 +120,15 @@ class Reduction {
             team.publish_value(link.d);
     }
 
-    template <typename RowAt>
-    __device__ __forceinline__ Segment sweep(int absent, RowAt row_at) {
+    template <typename RowAt, typename Sweep>
+    __device__ __forceinline__ Segment sweep(int absent, RowAt row_at, Sweep equation_of) {
         Segment segment;
         Link previous = equals_left<Number, Rhs>();
         segment.first = equals_right<Number, Rhs>();
 #pragma unroll
         for (int i = 0; i < Rows - 1; i++) {
-            previous = normalise(eliminate_left(row_at(i), previous, factors));
+            const Row<Number, Rhs> row = eliminate_left(row_at(i), previous, factors);
+            previous = equation_of(i, row, factors(pivots.invert(row.b)));
             segment.inner[i] = segment.doubt.take_from(previous);
             const Number reach = factors(segment.first.c);
             if (i >= absent) {

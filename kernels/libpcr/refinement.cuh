@@ -4,7 +4,7 @@
 #ifndef KERNELS_LIBPCR_REFINEMENT_CUH
 #define KERNELS_LIBPCR_REFINEMENT_CUH
 
-#include "reduction.cuh"
+#include "kept_sweep.cuh"
 #include "tile.cuh"
 #include "twofold.cuh"
 
@@ -15,6 +15,21 @@ __device__ __forceinline__ double residual_of(const Row<double> &row, double lef
                                               double right) {
     const Twofold rest = row.d - exact_product(row.b, x) - exact_product(row.a, left);
     return __dadd_rn(fma(-row.c, right, rest.value), rest.error);
+}
+
+// The same in 16 operations, not 21, and about three bits less exact, which floats can spare. The
+// terms are added to a number that is far larger, so each sum is within a factor of two of the
+// last, and their difference is exactly what the sum took in.
+__device__ __forceinline__ double quick_residual_of(const Row<double> &row, double left, double x,
+                                                    double right) {
+    constexpr double margin = 4;
+    const double size = fma(fabs(row.a), fabs(left), fma(fabs(row.b), fabs(x), fabs(row.d)));
+    const double with_d = fma(margin, size, row.d), with_b = fma(-row.b, x, with_d),
+                 with_a = fma(-row.a, left, with_b);
+    const double lost_of_d = fma(margin, size, -with_d) + row.d,
+                 lost_of_b = fma(-row.b, x, with_d - with_b),
+                 lost_of_a = fma(-row.a, left, with_b - with_a);
+    return fma(-row.c, right, fma(-margin, size, with_a)) + (lost_of_d + lost_of_b + lost_of_a);
 }
 
 template <int Rows>
@@ -67,12 +82,13 @@ __device__ __forceinline__ void restore_rows(const Tile<Real> &tile) {
 // Returns the error that the unknowns had, relative to their size, and removes it if `applies`.
 // `reduction` finds the correction.
 template <bool Tight, bool Whole, int Rows, typename Reduction, template <typename> class RowsOf,
-          typename Real>
-__device__ __forceinline__ int correct(Unknowns<double, Rows> &now, bool applies,
-                                       Team<double> &team, Reduction reduction,
-                                       const RowsOf<Real> &rows, Ends<double> ends) {
+          typename Real, typename Sweep = FreshSweep>
+__device__ __forceinline__ int
+correct(Unknowns<double, Rows> &now, bool applies, Team<double> &team, Reduction reduction,
+        const RowsOf<Real> &rows, Ends<double> ends, Sweep sweep = {}) {
+    constexpr bool is_float = sizeof(Real) == sizeof(float);
     // Nothing is claimed for entries below this: subnormal floats, or doubles near underflow.
-    constexpr int smallest_entry = sizeof(Real) == sizeof(float) ? -126 : -900;
+    constexpr int smallest_entry = is_float ? -126 : -900;
     constexpr int last = Rows - 1;
     const double after = unknown_after(team, ends.kind, rows.absent, now);
     const int size = larger(exponent_of(larger(largest_of(now), magnitude(after))), smallest_entry);
@@ -83,16 +99,20 @@ __device__ __forceinline__ int correct(Unknowns<double, Rows> &now, bool applies
     // residual: ptxas 13.0 can drop the sign of a negated operand of max.
     int explained = INT32_MAX;
     const bool last_is_given = !Whole && team.is_last();
-    const Unknowns<double, Rows> correction = reduction.solve(ends, rows.absent, [&](int i) {
+    const auto residual_row = [&](int i) {
         Row<double> row = rows.template at<double>(i);
         if constexpr (Tight)
             park(rows, i, now.x[i]);
-        row.d = residual_of(row, i > 0 ? now.x[i - 1] : now.before, now.x[i],
-                            i < last ? now.x[i + 1] : after);
+        const double left = i > 0 ? now.x[i - 1] : now.before,
+                     right = i < last ? now.x[i + 1] : after;
+        row.d = is_float ? quick_residual_of(row, left, now.x[i], right)
+                         : residual_of(row, left, now.x[i], right);
         row.d = i == last && last_is_given ? 0 : row.d;
         explained = smaller(explained, magnitude(row.b) - (Whole ? 0 : magnitude(row.d)));
         return row;
-    });
+    };
+    const Unknowns<double, Rows> correction =
+        reduction.solve(ends, rows.absent, residual_row, sweep);
     if constexpr (Tight) {
         const RowsOf<Real> waiting = rows.afresh();
 #pragma unroll

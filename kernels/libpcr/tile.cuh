@@ -115,11 +115,6 @@ class Tile : public Transfer<Stored> {
         return arrays.shifts + ((first_system() + system_in_tile) >> arrays.is_complex);
     }
 
-    // Any thread may read these, but for the first row and the last c, which load() may be setting.
-    __device__ OwnRows<Stored> first_system_rows() const {
-        return {first_byte, rows.step, rows.array_step, 0};
-    }
-
     __device__ __forceinline__ void start_loading(int turn = 0) const {
         if (tiling.shape.shared_matrix)
             this->template start_load<array_d>(turn);
