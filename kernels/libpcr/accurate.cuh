@@ -4,6 +4,7 @@
 #define KERNELS_LIBPCR_ACCURATE_CUH
 
 #include "compensated.cuh"
+#include "kept_sweep.cuh"
 #include "sharing.cuh"
 #include "vouching.cuh"
 

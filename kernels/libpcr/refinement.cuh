@@ -4,7 +4,7 @@
 #ifndef KERNELS_LIBPCR_REFINEMENT_CUH
 #define KERNELS_LIBPCR_REFINEMENT_CUH
 
-#include "kept_sweep.cuh"
+#include "reduction.cuh"
 #include "tile.cuh"
 #include "twofold.cuh"
 
