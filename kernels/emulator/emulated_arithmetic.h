@@ -41,6 +41,10 @@ inline double __dadd_rn(double left, double right) {
 inline double __dsub_rn(double left, double right) {
     return emulator::rounded(left) - emulator::rounded(right);
 }
+inline float __int_as_float(int bits) {
+    return emulator::same_bits<float>(bits);
+}
+
 inline uint32_t __float_as_uint(float value) {
     return emulator::same_bits<uint32_t>(value);
 }

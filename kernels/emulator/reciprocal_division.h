@@ -25,10 +25,14 @@ T rounded(T value) {
     return value;
 }
 
+// rcp.approx.ftz.f32
+inline float reciprocal_approx(float number) {
+    return same_bits<float>(reciprocal_bits<23>(same_bits<uint32_t>(number)));
+}
+
 // The dividend times the card's reciprocal, with both scaled first.
 inline float divide_scaled(float dividend, float divisor, float scale) {
-    const uint32_t reciprocal = reciprocal_bits<23>(same_bits<uint32_t>(divisor * scale));
-    return rounded(dividend * scale * same_bits<float>(reciprocal));
+    return rounded(dividend * scale * reciprocal_approx(divisor * scale));
 }
 
 // div.approx: the reciprocal of a divisor beyond 2^126 is zero. While the host flushes, this is

@@ -34,17 +34,7 @@ struct Plain {
     solve_rows(const Tile<Real> &tile, const RowsOf &rows, Ends<Real> ends, Factors factors = {}) {
         Team<Real> team(tile.seat, tile.free_shared());
         Reduction<Real, Rows, AnyPivot, Real, Factors> reduction(team, factors);
-        // A precise float division branches, and no read moves across that. So rows are read early,
-        // a few at a time.
-        constexpr int at_once = is_float && Factors::needs_matrix ? 3 : 1;
-        Row<Real> ahead[at_once];
-        const auto row_at = [&](int i) {
-#pragma unroll
-            for (int k = 0; k < at_once; k++)
-                if (i % at_once == 0 && i + k < Rows)
-                    ahead[k] = rows.template at<Real>(i + k);
-            return ahead[i % at_once];
-        };
+        const auto row_at = [&](int i) { return rows.at(i); };
         return {reduction.solve(ends, rows.absent, row_at), true};
     }
 

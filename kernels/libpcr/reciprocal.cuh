@@ -1,4 +1,4 @@
-// One over a pivot. The compiler's own double division branches to a slow path, and that keeps it
+// One over a pivot. The compiler's own precise division branches to a slow path, and that keeps it
 // from overlapping one row's work with the next.
 #ifndef KERNELS_LIBPCR_RECIPROCAL_CUH
 #define KERNELS_LIBPCR_RECIPROCAL_CUH
@@ -18,6 +18,35 @@ __device__ __forceinline__ double rough_reciprocal(double number) {
 #endif
 }
 
+__device__ __forceinline__ float rough_reciprocal(float number) {
+#ifdef PCR_EMULATED
+    return emulator::reciprocal_approx(number);
+#else
+    float rough;
+    asm("rcp.approx.ftz.f32 %0, %1;" : "=f"(rough) : "f"(number));
+    return rough;
+#endif
+}
+
+// Brings any float but zero and infinity into the range of rough_reciprocal.
+__device__ __forceinline__ float moderating_scale(float number) {
+#ifdef PCR_EMULATED
+    return fabsf(number) < 2 ? 0x1p65f : 0x1p-63f;
+#else
+    float scale; // (~number & 2.0f) | 0x1p-63f is that in one instruction
+    asm("lop3.b32 %0, %1, 0x40000000, 0x20000000, 0xAE;" : "=f"(scale) : "f"(number));
+    return scale;
+#endif
+}
+
+// The same bits as 1 / number, except that a subnormal may be one off, and an infinity may be NaN.
+__device__ __forceinline__ float rounded_reciprocal(float number) {
+    const float scale = moderating_scale(number);
+    const float rough = scale * rough_reciprocal(scale * number);
+    // fminf drops the NaN that an infinite number would bring.
+    return fmaf(rough, fminf(fmaf(-number, rough, 1), 1), rough);
+}
+
 __device__ __forceinline__ double polish_reciprocal(double number, double rough) {
     const double error = fma(-number, rough, 1.0);
     return fma(rough, fma(error, error, error), rough);
@@ -26,9 +55,15 @@ __device__ __forceinline__ double polish_reciprocal(double number, double rough)
 // Each gives a double to within an ulp. The wider ranges cost more, since the rough value must be
 // taken of a pivot scaled into its own. Below its range, and for infinity, each gives NaN.
 
-// From 2^-1024 to the largest double, as division does.
+// From 2^-1024 to the largest double, as division does. Only this one takes floats too.
 struct AnyPivot {
-    static __device__ __forceinline__ float invert(float pivot) { return divide(1.0f, pivot); }
+    static __device__ __forceinline__ float invert(float pivot) {
+#ifdef PCR_DIVISION_FOLLOWS_FLAGS
+        return divide(1.0f, pivot);
+#else
+        return rounded_reciprocal(pivot);
+#endif
+    }
     static __device__ __forceinline__ double invert(double pivot) {
         const double scale = __double2hiint(pivot) & at_least_two ? 0.25 : 4;
         return polish_reciprocal(pivot, scale * rough_reciprocal(scale * pivot));

@@ -1,4 +1,4 @@
-// One step of iterative refinement from a nearly exact residual, and what its size says about the answer.
+// One step of iterative refinement from a nearly exact residual, and the error that it finds.
 // Sizes are binary exponents, taken over a thread's own rows and their two neighbours: an entry is
 // judged against those around it, not against the largest of its system.
 #ifndef KERNELS_LIBPCR_REFINEMENT_CUH

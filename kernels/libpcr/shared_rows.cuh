@@ -17,7 +17,7 @@ template <typename Stored>
 struct SharedRows : OwnRows<Stored> {
     const MatrixRow<Stored> *matrix;
 
-    template <typename Number = Stored, bool /*Straight*/ = true>
+    template <typename Number = Stored>
     __device__ Row<Number> at(int i) const {
         const MatrixRow<Stored> row = matrix[i];
         return {row.a, row.b, row.c, this->template read<Stored>(array_d, i)};
@@ -29,7 +29,7 @@ template <typename Stored>
 struct ShiftedRows : SharedRows<Stored> {
     Stored shift;
 
-    template <typename Number = Stored, bool /*Straight*/ = true>
+    template <typename Number = Stored>
     __device__ Row<Number> at(int i) const {
         Row<Stored> row = SharedRows<Stored>::at(i);
         if (i >= this->absent)

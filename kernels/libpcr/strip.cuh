@@ -81,7 +81,7 @@ class Strip {
 
   private:
     __device__ __forceinline__ Real &word(int array, int i) const {
-        return shared_word<Real, true>(array * rows.array_step, rows.start + i * rows.step);
+        return shared_word<Real>(array * rows.array_step, rows.start + i * rows.step);
     }
 
     __device__ __forceinline__ Relation<3> read(int i) const {

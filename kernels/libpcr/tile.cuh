@@ -9,16 +9,15 @@ namespace pcr {
 
 // The word at `common` + `own`, of which the first is the same in every thread. A mask that changes
 // nothing keeps it in a uniform register, which saves an addition in code without branches.
-template <typename Word, bool Straight>
+template <typename Word>
 __device__ __forceinline__ Word &shared_word(int common, int own) {
 #ifdef __CUDA_ARCH__
-    if constexpr (Straight) {
-        const size_t base = __cvta_generic_to_shared(dynamic_shared<char>());
-        const unsigned start = (unsigned(base) + unsigned(common)) & 0xffffff;
-        return *static_cast<Word *>(__cvta_shared_to_generic(start + unsigned(own)));
-    }
-#endif
+    const size_t base = __cvta_generic_to_shared(dynamic_shared<char>());
+    const unsigned start = (unsigned(base) + unsigned(common)) & 0xffffff;
+    return *static_cast<Word *>(__cvta_shared_to_generic(start + unsigned(own)));
+#else
     return shared_at<Word>(common + own);
+#endif
 }
 
 // A thread's rows in shared memory. Offsets are in bytes, from the start of each array. There lies
@@ -32,14 +31,14 @@ struct OwnRows {
     __device__ Word &entry(int array, int i) const {
         return shared_at<Word>(array * array_step + start + i * step);
     }
-    // A filler's if the thread lacks that row. `Straight` is for code without branches.
-    template <typename Word, bool Straight = true>
+    // A filler's if the thread lacks that row.
+    template <typename Word>
     __device__ Word read(int array, int i) const {
-        return shared_word<Word, Straight>(array * array_step, i >= absent ? start + i * step : 0);
+        return shared_word<Word>(array * array_step, i >= absent ? start + i * step : 0);
     }
-    template <typename Number = Stored, bool Straight = sizeof(Number) >= sizeof(double)>
+    template <typename Number = Stored>
     __device__ Row<Number> at(int i) const {
-        const auto of = [&](int array) { return read<Stored, Straight>(array, i); };
+        const auto of = [&](int array) { return read<Stored>(array, i); };
         return {of(array_a), of(array_b), of(array_c), of(array_d)};
     }
     template <typename Word>

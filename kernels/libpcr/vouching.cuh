@@ -33,7 +33,7 @@ struct Vouching {
         // Row i in double.
         template <typename RowsOf>
         __device__ __forceinline__ Row<double> widen(const RowsOf &rows, int i) {
-            const Row<Real> row = rows.template at<Real, true>(i);
+            const Row<Real> row = rows.at(i);
             const Real margin = fma(fabs(row.b), Real(1 - 0x1p-15), -fabs(row.a)) - fabs(row.c);
             if (i >= rows.absent) {
                 keep_conditional();

@@ -25,9 +25,9 @@ static const char *instructions_in(const variant *v, const char *pattern, bool d
 static const char *expected_division(const variant *v) {
     if (v->role == ROLE_PEER || v->role == ROLE_LIBRARY)
         return "";
-    /* Its a / b always has a = 1, which the compiler sees only in a precise division. */
+    /* It starts from this, and tests/library/test_reciprocal.cu shows that it ends precise. */
     if (links_libpcr(v))
-        return "rcp.rn.f32 ";
+        return "rcp.approx.ftz.f32 ";
     if (flags_use_fast_math(v->flags))
         return "div.approx.ftz.f32 ";
     const bool flushed = strstr(v->flags, "-ftz=true");
