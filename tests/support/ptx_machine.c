@@ -123,8 +123,8 @@ static uint64_t compute_real(const step *s, const uint64_t *in, bool is_double) 
     const volatile double a = real_of(in[1], is_double), b = real_of(in[2], is_double);
     if (text_starts(s->opcode, "setp.eq.") && !strstr(s->opcode, ".and"))
         return a == b || in[3];
-    if (text_starts(s->opcode, "setp.ne.and."))
-        return islessgreater(a, b) && in[3];
+    if (text_starts(s->opcode, "setp.ne."))
+        return islessgreater(a, b) && (in[3] || !strstr(s->opcode, ".and"));
     if (text_starts(s->opcode, "testp.normal")) /* which in PTX holds for zero too */
         return a == 0 || (isfinite(a) && fabs(a) >= (is_double ? DBL_MIN : FLT_MIN));
     fesetround(strstr(s->opcode, ".rz") ? FE_TOWARDZERO : FE_TONEAREST);

@@ -17,17 +17,17 @@
 #define SUM                                                                                        \
     TWO_SUM("~a", "~b") "mov# ~r, ~s; setp.eq# ~lost, ~r, ~a; setp.eq.or# ~lost, ~r, ~b, ~lost;\n"
 #define MULTIPLY_ADD                                                                               \
-    "fma.rn# ~r, ~a, ~b, ~c; mul.rn# ~p, ~a, ~b;\n" TWO_SUM(                                       \
-        "~p", "~c") "neg# ~t, ~p; fma.rn# ~t, ~a, ~b, ~t; add.rn# ~e, ~e, ~t;\n"                   \
-                    "sub.rn# ~t, ~s, ~r; add.rn# ~e, ~e, ~t; setp.eq# ~lost, ~r, ~c;\n"
+    "fma.rn# ~r, ~a, ~b, ~c; neg# ~p, ~r;\n" TWO_SUM(                                              \
+        "~p", "~c") "fma.rn# ~t, ~a, ~b, ~s; add.rn# ~e, ~e, ~t; setp.eq# ~lost, ~r, ~c;\n"
+/* The last step turns the infinity of a subnormal divisor into NaN. */
 #define REMAINDER(product, divisor)                                                                \
     "neg# ~t, ~r; fma.rn# ~e, ~t, " product ", ~a; rcp.approx.ftz# ~t, " divisor ";\n"             \
-    "mul.rn# ~e, ~e, ~t;\n"
+    "mul.rn# ~e, ~e, ~t; fma.rn# ~e, ~e, 0.0, ~e;\n"
 
 #define FLUSH(x) "mul.rn.ftz.f32 " x ", " x ", 0f3F800000; "
 
-/* testp calls zero normal too. */
-#define IS_NORMAL(x) "testp.normal# ~inexact, " x "; setp.ne.and# ~inexact, " x ", 0.0, ~inexact;\n"
+/* The comparison is ordered, so NaN fails it. */
+#define IS_INEXACT(error) "setp.ne# ~inexact, " error ", 0.0;\n"
 
 typedef struct {
     const char *name;
@@ -87,19 +87,17 @@ static bool is_shifter(const rewriter *w, ptx_span operand) {
  * the precise run. So each such term also takes the next number of ~turn, a counter that starts
  * anew in each launch. */
 static void emit_rounding(const rewriter *w, bool adds) {
-    emit(w, w->is_double ? "mov.b64 {~x, ~k}, ~r; mov.b64 {~m, ~n}, ~e;\n"
-                           "mad.lo.u32 ~m, ~n, 0x27D4EB2E, ~m; mad.lo.u32 ~h, ~k, 0x165667B2, ~x;\n"
+    emit(w, w->is_double ? "mov.b64 {~x, ~k}, ~r; mov.b64 {~m, ~n}, ~e; xor.b32 ~h, ~x, ~seed;\n"
+                           "mad.lo.u32 ~m, ~n, 0x27D4EB2E, ~m; mad.lo.u32 ~h, ~k, 0x165667B2, ~h;\n"
                            "mad.lo.u32 ~h, ~m, 0x85EBCA6B, ~h;\n"
-                         : "mov.b32 ~x, ~r; mov.b32 ~m, ~e; mul.lo.u32 ~h, ~x, 0x165667B2;\n"
+                         : "mov.b32 ~x, ~r; mov.b32 ~m, ~e; mad.lo.u32 ~h, ~x, 0x165667B2, ~seed;\n"
                            "mad.lo.u32 ~h, ~m, 0x27D4EB2E, ~h;\n");
-    emit(w, IS_NORMAL("~e") "and.b32 ~x, ~x, 0xFFF;\n");
+    emit(w, IS_INEXACT("~e") "and.b32 ~x, ~x, 0xFFF;\n");
     if (adds)
         emit(w, "and.pred ~lost, ~lost, ~inexact; @~lost add.u32 ~turn, ~turn, 0x61C88647;\n"
                 "@~lost xor.b32 ~h, ~h, ~turn; @~lost mov.b32 ~x, 1;\n");
     emit(w, "setp.ne.and.u32 ~inexact, ~x, 0, ~inexact; add.rz# ~s, ~r, ~e;\n"
-            "xor.b32 ~h, ~h, ~seed; shr.u32 ~m, ~h, 16; xor.b32 ~h, ~h, ~m;\n"
-            "mul.lo.u32 ~h, ~h, 0x9E3779B1; shr.u32 ~m, ~h, 15; xor.b32 ~h, ~h, ~m;\n"
-            "mul.lo.u32 ~h, ~h, 0xC2B2AE35;\n");
+            "shr.u32 ~m, ~h, 16; xor.b32 ~h, ~h, ~m; mul.lo.u32 ~h, ~h, 0x9E3779B1;\n");
     /* ~s becomes the signed power of two below the exact result, and ~t a part of its ulp. */
     emit(w, w->is_double
                 ? "mov.b64 {~m, ~x}, ~s; and.b32 ~x, ~x, 0xFFF00000; mov.b32 ~m, 0;\n"
@@ -175,7 +173,7 @@ static void rewrite_atomic_sum(const rewriter *w, const ptx_instruction *i) {
     emit(w, "mov.u32 ~m, %tid.x; mov.u32 ~n, %ctaid.x; mad.lo.u32 ~m, ~n, 1031, ~m;\n"
             "mad.lo.u32 ~turn, ~m, 0x2545F491, ~turn;\n" SUM "mov# ~p, ~r;\n");
     emit_rounding(w, true);
-    emit(w, "sub.rn# ~t, ~r, ~p; " IS_NORMAL("~t"));
+    emit(w, "sub.rn# ~t, ~r, ~p; " IS_INEXACT("~t"));
     fprintf(w->out, "@%%pcrbench_inexact atom%.*s %%pcrbench_p, %.*s, %%pcrbench_t;\n", length,
             rest, PTX_SPAN(address));
     if (i->operand_count == 3 && !ptx_is(i->operands[0], "_"))
@@ -190,7 +188,7 @@ static void rewrite_body(rewriter *w, ptx_span span) {
     emit(w,
          "\n.reg .b32 ~seed, ~turn; .reg .b64 ~launch; ld.const.u32 ~seed, [" WATCH_SEED_NAME "];\n"
          "mov.u64 ~launch, %gridid; cvt.u32.u64 ~turn, ~launch;\n"
-         "mul.lo.u32 ~turn, ~turn, 0x2C1B3C6D;\n");
+         "mul.lo.u32 ~turn, ~turn, 0x2C1B3C6D; mul.lo.u32 ~seed, ~seed, 0x7FEB352D;\n");
     w->shifter_count = 0;
     ptx_instruction i;
     for (const char *next = body; ptx_next_statement(&i, &next);) {
