@@ -3,6 +3,7 @@
 
 #include "harness/base/phrase.h"
 #include "harness/cli/command.h"
+#include "harness/model/query.h"
 #include "harness/solver/measure/machine.h"
 
 #include <math.h>
@@ -45,7 +46,21 @@ bool program_card_is_shared(const device *where) {
     return state.processes > 0;
 }
 
-/* Unless --rounds asks, a build that nobody should use is timed only once. */
+static bool may_be_faster(const judgement *j, const candidate *c) {
+    const double precise = run_kernel_ms(*j->precise->timed, NULL);
+    return precise == 0 || precise >= (1 + TIE_MARGIN) * run_kernel_ms(*c->timed, NULL);
+}
+
+/* Unless --rounds asks, a build that nobody should use is timed only once. Out of patience, so is
+ * one that gains nothing. */
+static bool is_worth_timing(const program_options *o, const judgement *j, const candidate *c) {
+    if (c->timed_count == 0 || c->evidence.flaw || c->evidence.is_same_code ||
+        !process_succeeded(c->timed[c->timed_count - 1]->job.end))
+        return false;
+    return c == j->precise || o->rounds ||
+           (c->verdict != UNSAFE && (outcome_seconds() < PATIENCE_SECONDS || may_be_faster(j, c)));
+}
+
 bool program_time_in_turns(program_options *o, judgement *j, const device *where, failure *why) {
     double round_seconds = 0;
     for (size_t round = 2; round <= (o->rounds ? o->rounds : MOST_ROUNDS) && !o->card_shared;
@@ -56,11 +71,7 @@ bool program_time_in_turns(program_options *o, judgement *j, const device *where
             break;
         for (size_t i = 1; i <= j->count; i++) {
             candidate *c = j->candidates[i % j->count];
-            const bool is_worth_it = c == j->precise || (!c->evidence.is_same_code &&
-                                                         (o->rounds || c->verdict != UNSAFE));
-            if (c->timed_count > 0 && c->timed_count < round && is_worth_it && !c->evidence.flaw &&
-                process_succeeded(c->timed[c->timed_count - 1]->job.end) &&
-                !judgement_time(j, c, why))
+            if (c->timed_count < round && is_worth_timing(o, j, c) && !judgement_time(j, c, why))
                 return false;
         }
         round_seconds = outcome_seconds() - start;
