@@ -116,15 +116,24 @@ static double larger(double a, double b) {
     return isnan(a) || a > b ? a : b;
 }
 
-/* The largest over the seeds; with `digits`, in ulps of a type with so many bits. */
-static double noise_of(const judgement *j, phrase name, int digits) {
+static double noise_of(const judgement *j, phrase name) {
+    const field *precise = precise_field(j, name);
+    field_runs runs = {precise, precise, .tolerances = {NAN, NAN, NAN}};
+    for (size_t seed = 0; seed < j->evidence.noise.count; seed++)
+        runs.noisy.each[runs.noisy.count++] = field_in(j->evidence.noise.each[seed], name);
+    const difference noise = deviation_of(&runs).noise;
+    return noise.broken ? NAN : noise.size;
+}
+
+/* The furthest that a seed moves any value, in ulps of a type with so many `digits`. */
+static double ulps_of(const judgement *j, phrase name, int digits) {
     const field *precise = precise_field(j, name);
     double noise = 0;
     for (size_t seed = 0; seed < j->evidence.noise.count; seed++) {
         const field *noisy = field_in(j->evidence.noise.each[seed], name);
         for (size_t i = 0; i < precise->count; i++) {
             const double value = field_value(precise, i);
-            const double unit = digits && value != 0 ? ldexp(1, ilogb(value) + 1 - digits) : 1;
+            const double unit = value != 0 ? ldexp(1, ilogb(value) + 1 - digits) : 1;
             noise = larger(noise, fabs(field_value(noisy, i) - value) / unit);
         }
     }
@@ -138,7 +147,7 @@ static void report(const judgement *j, phrase name, const char *type, const doub
         size = fmax(size, fabs(truth[i]));
         error = larger(error, fabs(field_value(precise, i) - truth[i]));
     }
-    const double noise = noise_of(j, name, 0);
+    const double noise = noise_of(j, name);
     printf("%-22s %-7s %10.1e %10.1e %8.2g\n", name.text, type, error / size, noise / size,
            noise / error);
     (void)fflush(stdout);
@@ -215,8 +224,8 @@ static void report_functions(const judgement *j) {
            "function", "float", "double");
     for (size_t i = 0; i < COUNT(names); i++)
         printf("%-10s %10.3g %10.3g\n", names[i],
-               noise_of(j, phrase_of("float-%s", names[i]), FLT_MANT_DIG),
-               noise_of(j, phrase_of("double-%s", names[i]), DBL_MANT_DIG));
+               ulps_of(j, phrase_of("float-%s", names[i]), FLT_MANT_DIG),
+               ulps_of(j, phrase_of("double-%s", names[i]), DBL_MANT_DIG));
 }
 
 static bool report_the_rest(failure *why) {

@@ -66,6 +66,16 @@ static bool is_same(double value, double other) {
     return value == other || (isnan(value) && isnan(other));
 }
 
+static void widen_to(difference *d, const survey *s, value_pair pair, double size) {
+    const tolerances *t = &s->runs->tolerances;
+    const double share =
+        tolerances_given(*t) ? size / deviation_allowance(&s->found, t, pair.truth) : 0;
+    if (d->broken + d->mended == 0 && (share > d->share || (share == d->share && size > d->size)))
+        d->worst = pair;
+    d->size = size > d->size ? size : d->size;
+    d->share = share > d->share ? share : d->share;
+}
+
 static void widen(difference *d, const survey *s, value_pair pair) {
     if (is_same(pair.value, pair.truth))
         return;
@@ -75,14 +85,7 @@ static void widen(difference *d, const survey *s, value_pair pair) {
         ++*(isfinite(pair.value) ? &d->mended : &d->broken);
         return;
     }
-    const tolerances *t = &s->runs->tolerances;
-    const double size = fabs(pair.value - pair.truth);
-    const double share =
-        tolerances_given(*t) ? size / deviation_allowance(&s->found, t, pair.truth) : 0;
-    if (d->broken + d->mended == 0 && (share > d->share || (share == d->share && size > d->size)))
-        d->worst = pair;
-    d->size = size > d->size ? size : d->size;
-    d->share = share > d->share ? share : d->share;
+    widen_to(d, s, pair, fabs(pair.value - pair.truth));
 }
 
 static value_class *class_of(survey *s, double truth, double *top) {
@@ -92,12 +95,30 @@ static value_class *class_of(survey *s, double truth, double *top) {
     return &s->classes[group < 0 ? CLASSES - 1 : group];
 }
 
-static double noise_of(const value_runs *v) {
-    double noise = isfinite(v->precise) ? fabs(v->precise - v->truth) : 0;
+/* The furthest that any run lies from the precise one. A value's own few runs may all lie close by
+ * chance, so its own test goes by this, and not by its noise. */
+static double reach_of(const value_runs *v) {
+    double reach = isfinite(v->precise) ? fabs(v->precise - v->truth) : 0;
     for (size_t k = 0; k < v->other_count; k++)
-        if (isfinite(v->others[k]) && fabs(v->others[k] - v->precise) > noise)
-            noise = fabs(v->others[k] - v->precise);
-    return noise;
+        if (isfinite(v->others[k]) && fabs(v->others[k] - v->precise) > reach)
+            reach = fabs(v->others[k] - v->precise);
+    return reach;
+}
+
+/* Runs with noise scatter around the exact result, so the distance to their mean estimates the
+ * precise run's error. The uncertainty of a mean of NOISE_SEEDS runs is added in quadrature. */
+static double noise_of(const survey *s, const value_runs *v) {
+    const double reach = reach_of(v);
+    double count = 0, sum = 0, squares = 0;
+    for (size_t k = s->runs->repeats.count; reach > 0 && k < v->other_count; k++) {
+        const double step = (v->others[k] - v->precise) / reach;
+        if (isfinite(step))
+            count++, sum += step, squares += step * step;
+    }
+    if (count < NOISE_SEEDS)
+        return count > 0 ? reach : 0;
+    const double mean = sum / count, variance = larger(0, squares - sum * mean) / (count - 1);
+    return reach * sqrt(mean * mean + variance / NOISE_SEEDS);
 }
 
 static void note_noise(survey *s, const value_runs *v) {
@@ -105,12 +126,16 @@ static void note_noise(survey *s, const value_runs *v) {
     d->count++, d->not_finite += isfinite(v->precise) ? 0 : 1;
     d->is_constant = d->is_constant && is_same(v->precise, field_value(s->runs->precise, 0));
     widen(&d->precise_error, s, (value_pair){v->index, v->precise, v->truth});
+    const double noise = noise_of(s, v), reach = reach_of(v);
     for (size_t k = 0; k < v->other_count; k++) {
         const value_pair pair = {v->index, v->others[k], v->precise};
-        widen(&d->noise, s, pair);
         s->total_noises[k] += pair.value - pair.truth;
         if (k < s->runs->repeats.count)
             widen(&d->run_to_run, s, pair);
+        if (k < s->runs->repeats.count || !isfinite(pair.value) || !isfinite(pair.truth))
+            widen(&d->noise, s, pair);
+        else if (pair.value != pair.truth)
+            widen_to(&d->noise, s, pair, noise);
     }
     if (!isfinite(v->truth))
         return;
@@ -118,8 +143,7 @@ static void note_noise(survey *s, const value_runs *v) {
     d->smallest = fabs(v->truth) < d->smallest ? fabs(v->truth) : d->smallest;
     double top;
     value_class *c = class_of(s, v->truth, &top);
-    const double noise = noise_of(v);
-    const int octave = noise > 0 && top > 0 ? ilogb(top / noise + 1) : OCTAVES - 1;
+    const int octave = reach > 0 && top > 0 ? ilogb(top / reach + 1) : OCTAVES - 1;
     c->count++, c->by_noise[octave < OCTAVES ? octave : OCTAVES - 1]++;
 }
 
@@ -131,8 +155,8 @@ static double quantile(const value_class *c, double top, size_t above) {
     return 0;
 }
 
-/* Where the runs fall into two tight clusters, the noise is the width of those alone. */
-static double noise_without_jump(const value_runs *v, double least_jump) {
+/* Where the runs fall into two tight clusters, the reach is the width of those alone. */
+static double reach_without_jump(const value_runs *v, double least_jump) {
     double points[2 * MOST_RUNS + 1] = {v->precise}, gap = 0;
     size_t count = 1;
     for (size_t k = 0; k < v->other_count; k++)
@@ -189,14 +213,14 @@ static void note_change(survey *s, const value_runs *v) {
     widen(&d->change, s, pair);
     if (!isfinite(v->truth) || !isfinite(v->own))
         return;
-    double top, noise = noise_of(v);
+    double top, reach = reach_of(v);
     value_class *c = class_of(s, v->truth, &top);
     /* An exact zero may be the difference of any two values, however large. */
     const double least = larger(s->ulps * (v->truth == 0 ? d->largest : top), d->last_digit),
                  least_jump = least_jump_of(s, c, least);
-    if (noise > least_jump && s->runs->noisy.count > 0 && noise_without_jump(v, least_jump) < noise)
-        d->jumps++, noise = noise_without_jump(v, least_jump);
-    d->licence = noise > d->licence ? noise : d->licence;
+    if (reach > least_jump && s->runs->noisy.count > 0 && reach_without_jump(v, least_jump) < reach)
+        d->jumps++, reach = reach_without_jump(v, least_jump);
+    d->licence = larger(d->licence, reach);
 
     const double size = fabs(v->own - v->truth);
     if (size == 0 || is_underflow(s, size))
@@ -204,7 +228,7 @@ static void note_change(survey *s, const value_runs *v) {
     s->total_change += v->own - v->truth;
     s->largest_change = larger(s->largest_change, size);
     hold_to_tolerance(s, pair, size);
-    double ratio = size / larger(larger(noise, c->usual), larger(least, DBL_MIN * size));
+    double ratio = size / larger(larger(reach, c->usual), larger(least, DBL_MIN * size));
     const double of_largest = larger(s->ulps, deviation_relative(d, s->classes->usual));
     if (ratio > WITHIN_NOISE && !tolerances_given(s->runs->tolerances) &&
         surely_reaches(s, v->index, size / (WITHIN_NOISE * of_largest)))
@@ -311,8 +335,10 @@ static double ulps_of(const survey *s) {
     return 2 * (is_float ? FLT_EPSILON : DBL_EPSILON);
 }
 
+/* A change holds the rounding errors of two builds, which add in quadrature. */
 static void find_excess(survey *s) {
     deviation *d = &s->found;
+    d->licence = fmin(d->licence, fmax(M_SQRT2 * d->noise.size, d->precise_error.size));
     const double whole = fmax(fmax(d->licence, s->ulps * d->largest), d->last_digit);
     d->excess = s->largest_change > 0 ? fmin(s->largest_change / whole, FLT_MAX) : 0;
     for (const value_class *c = s->classes; c < s->classes + CLASSES; c++) {

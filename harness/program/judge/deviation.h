@@ -5,7 +5,7 @@
 #include "harness/model/tolerance.h"
 #include "harness/program/observe/field.h"
 
-enum { MOST_RUNS = 10 };
+enum { MOST_RUNS = 10, NOISE_SEEDS = 3 };
 /* Two harmless roundings of one program lie a noise or two apart, and ten is a digit lost. */
 enum { WITHIN_NOISE = 4, BEYOND_NOISE = 10 };
 /* Flushing moves the far tail of a field, or all of one that a wave has not yet reached, by less.

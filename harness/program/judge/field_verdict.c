@@ -41,7 +41,7 @@ static decision against_tolerance(const finding *f, const tolerances *t) {
         return (decision){PRECISE_ALSO_FAILS, REASON_NOISE};
     if (own - noise - blur > 1)
         return (decision){UNSAFE, REASON_TOLERANCE};
-    return fmax(own, noise) + noise + blur <= 1 ? safe : undecided(f, t);
+    return own + 2 * noise + blur <= 1 ? safe : undecided(f, t);
 }
 
 static decision against_noise(const finding *f, const tolerances *t, bool has_yardstick) {

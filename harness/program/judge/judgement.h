@@ -6,7 +6,7 @@
 #include "harness/program/judge/provenance.h"
 #include "harness/program/judge/verdict.h"
 
-enum { NOISE_SEEDS = 3, MOST_ROUNDS = 6 };
+enum { MOST_ROUNDS = 6 };
 
 typedef struct program_run {
     job job;
