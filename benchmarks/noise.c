@@ -148,7 +148,7 @@ static void report(const judgement *j, phrase name, const char *type, const doub
         error = larger(error, fabs(field_value(precise, i) - truth[i]));
     }
     const double noise = noise_of(j, name);
-    printf("%-22s %-7s %10.1e %10.1e %8.2g\n", name.text, type, error / size, noise / size,
+    printf("%-22s %-7s %10.1e %10.1e %8.2f\n", name.text, type, error / size, noise / size,
            noise / error);
     (void)fflush(stdout);
 }

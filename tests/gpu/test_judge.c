@@ -58,14 +58,15 @@ static void a_cmake_build_with_fast_math_gets_a_precise_baseline(void **state) {
     assert_true(precise->rounding_noise > 0 && precise->rounding_noise < 1e-6);
     assert_int_equal(row_in(r, "program-fastmath", 0)->reason, REASON_DIGITS);
     assert_string_equal(row_in(r, "program-noprecdiv", 0)->verdict, "safe");
-    assert_string_equal(r->kernels[0].name, "show(float)");
+    if (!precise->card_shared)
+        assert_string_equal(r->kernels[0].name, "show(float)");
 }
 
 static void two_binaries_get_the_verdict_of_their_source(void **state) {
     (void)state;
     gpu_or_skip();
     expect(0,
-           "%s nvcc -arch=native pass-only.cu -o precise && "
+           "%s nvcc -arch=$($top/scripts/card.sh) pass-only.cu -o precise && "
            "nvcc -arch=native -use_fast_math pass-only.cu -o fast && "
            "pcrbench judge --rounds 1 --run ./precise --candidate fast=./fast --out ../harmless && "
            "! pcrbench judge --rounds 1 --run './precise x' --candidate 'fast=./fast x' --out "

@@ -63,7 +63,7 @@ static void make_runs(double change, unsigned long seed) {
         assert_int_equal(found.reason, wanted_reason);                                             \
     } while (0)
 
-static void four_times_the_noise_is_safe_and_ten_times_is_not(void **state) {
+static void four_times_what_rounding_explains_is_safe_and_ten_times_is_not(void **state) {
     (void)state;
     for (unsigned long seed = 0; seed < SEEDS; seed++) {
         make_runs(3.5, seed);
@@ -77,12 +77,12 @@ static void four_times_the_noise_is_safe_and_ten_times_is_not(void **state) {
     }
 }
 
-static void the_noise_counts_against_a_tolerance(void **state) {
+static void twice_the_noise_counts_against_a_tolerance(void **state) {
     (void)state;
     make_runs(20, 0);
-    all.tolerances.relative = 22 * ROUNDING;
+    all.tolerances.relative = 22.5 * ROUNDING;
     expect_ruling(SAFE, REASON_NONE);
-    all.tolerances.relative = 20.5 * ROUNDING;
+    all.tolerances.relative = 21.5 * ROUNDING;
     expect_ruling(INCONCLUSIVE, REASON_CLOSE_CALL);
     all.tolerances.relative = 18 * ROUNDING;
     expect_ruling(UNSAFE, REASON_TOLERANCE);
@@ -90,6 +90,35 @@ static void the_noise_counts_against_a_tolerance(void **state) {
     expect_ruling(PRECISE_ALSO_FAILS, REASON_NOISE);
     all.tolerances.relative = 2;
     expect_ruling(INCONCLUSIVE, REASON_ZEROS_PASS);
+}
+
+/* Runs that agree show a true error, and runs that scatter around the precise one only a doubt. */
+static void the_noise_is_the_distance_to_the_mean_with_its_uncertainty(void **state) {
+    (void)state;
+    static const struct {
+        double steps[NOISE_SEEDS], noise;
+    } cases[] = {{{3, 3, 3}, 3}, {{-3, 0, 3}, 1.7321}, {{0, 0, -3}, M_SQRT2}};
+    for (size_t k = 0; k < sizeof cases / sizeof *cases; k++) {
+        make_runs(0, 0);
+        for (size_t i = 0; i < (size_t)NOISE_SEEDS * COUNT; i++)
+            runs[NOISE + i / COUNT].values[i % COUNT] =
+                runs[PRECISE].values[i % COUNT] + cases[k].steps[i / COUNT] * ROUNDING;
+        assert_true(fabs(verdict_of(&all, &build).noise / ROUNDING - cases[k].noise) < 1e-3);
+    }
+}
+
+static void a_remembered_field_is_measured_again_when_a_run_is_added(void **state) {
+    (void)state;
+    deviation_memo memo = {0};
+    make_runs(1, 0);
+    all.memo = &memo;
+    *build.runs.each = &runs[NOISE].observation;
+    runs[BUILD].values[7] += 1;
+    expect_ruling(SAFE, REASON_NONE);
+    expect_ruling(SAFE, REASON_NONE);
+    build.runs.each[build.runs.count++] = &runs[BUILD].observation;
+    assert_int_not_equal(verdict_of(&all, &build).verdict, SAFE);
+    memo_clear(&memo);
 }
 
 static void one_wrong_value_is_found_and_named(void **state) {
@@ -229,8 +258,10 @@ static void a_launch_with_no_digits_left_needs_a_late_test(void **state) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(four_times_the_noise_is_safe_and_ten_times_is_not),
-        cmocka_unit_test(the_noise_counts_against_a_tolerance),
+        cmocka_unit_test(four_times_what_rounding_explains_is_safe_and_ten_times_is_not),
+        cmocka_unit_test(twice_the_noise_counts_against_a_tolerance),
+        cmocka_unit_test(the_noise_is_the_distance_to_the_mean_with_its_uncertainty),
+        cmocka_unit_test(a_remembered_field_is_measured_again_when_a_run_is_added),
         cmocka_unit_test(one_wrong_value_is_found_and_named),
         cmocka_unit_test(a_noisy_row_hides_no_harm_elsewhere),
         cmocka_unit_test(neither_do_a_few_noisy_cells_hide_a_harmed_boundary),

@@ -33,6 +33,7 @@ typedef struct {
     field_scale scale;
     scale_stretch stretch;
     int failed_searches;
+    bool has_tolerance;
     double ulps; /* even an exact operation may be this far out, relative to its result */
     value_class classes[CLASSES];
     double furthest, largest_change;
@@ -69,7 +70,7 @@ static bool is_same(double value, double other) {
 static void widen_to(difference *d, const survey *s, value_pair pair, double size) {
     const tolerances *t = &s->runs->tolerances;
     const double share =
-        tolerances_given(*t) ? size / deviation_allowance(&s->found, t, pair.truth) : 0;
+        s->has_tolerance ? size / deviation_allowance(&s->found, t, pair.truth) : 0;
     if (d->broken + d->mended == 0 && (share > d->share || (share == d->share && size > d->size)))
         d->worst = pair;
     d->size = size > d->size ? size : d->size;
@@ -100,17 +101,15 @@ static value_class *class_of(survey *s, double truth, double *top) {
 static double reach_of(const value_runs *v) {
     double reach = isfinite(v->precise) ? fabs(v->precise - v->truth) : 0;
     for (size_t k = 0; k < v->other_count; k++)
-        if (isfinite(v->others[k]) && fabs(v->others[k] - v->precise) > reach)
-            reach = fabs(v->others[k] - v->precise);
+        reach = larger(reach, isfinite(v->others[k]) ? fabs(v->others[k] - v->precise) : 0);
     return reach;
 }
 
 /* Runs with noise scatter around the exact result, so the distance to their mean estimates the
  * precise run's error. The uncertainty of a mean of NOISE_SEEDS runs is added in quadrature. */
-static double noise_of(const survey *s, const value_runs *v) {
-    const double reach = reach_of(v);
+static double noise_of(const survey *s, const value_runs *v, double reach) {
     double count = 0, sum = 0, squares = 0;
-    for (size_t k = s->runs->repeats.count; reach > 0 && k < v->other_count; k++) {
+    for (size_t k = s->runs->repeats.count; k < v->other_count; k++) {
         const double step = (v->others[k] - v->precise) / reach;
         if (isfinite(step))
             count++, sum += step, squares += step * step;
@@ -126,7 +125,9 @@ static void note_noise(survey *s, const value_runs *v) {
     d->count++, d->not_finite += isfinite(v->precise) ? 0 : 1;
     d->is_constant = d->is_constant && is_same(v->precise, field_value(s->runs->precise, 0));
     widen(&d->precise_error, s, (value_pair){v->index, v->precise, v->truth});
-    const double noise = noise_of(s, v), reach = reach_of(v);
+    /* The noise is at most the reach, so few values can raise the field's. */
+    const double reach = reach_of(v);
+    const bool may_raise = reach > (s->runs->tolerances.entry >= 0 ? 0 : d->noise.size);
     for (size_t k = 0; k < v->other_count; k++) {
         const value_pair pair = {v->index, v->others[k], v->precise};
         s->total_noises[k] += pair.value - pair.truth;
@@ -134,8 +135,8 @@ static void note_noise(survey *s, const value_runs *v) {
             widen(&d->run_to_run, s, pair);
         if (k < s->runs->repeats.count || !isfinite(pair.value) || !isfinite(pair.truth))
             widen(&d->noise, s, pair);
-        else if (pair.value != pair.truth)
-            widen_to(&d->noise, s, pair, noise);
+        else if (may_raise && pair.value != pair.truth)
+            widen_to(&d->noise, s, pair, noise_of(s, v, reach));
     }
     if (!isfinite(v->truth))
         return;
@@ -230,7 +231,7 @@ static void note_change(survey *s, const value_runs *v) {
     hold_to_tolerance(s, pair, size);
     double ratio = size / larger(larger(reach, c->usual), larger(least, DBL_MIN * size));
     const double of_largest = larger(s->ulps, deviation_relative(d, s->classes->usual));
-    if (ratio > WITHIN_NOISE && !tolerances_given(s->runs->tolerances) &&
+    if (ratio > WITHIN_NOISE && !s->has_tolerance &&
         surely_reaches(s, v->index, size / (WITHIN_NOISE * of_largest)))
         ratio = WITHIN_NOISE;
     c->over_within += ratio > WITHIN_NOISE, c->over_beyond += ratio > BEYOND_NOISE;
@@ -372,7 +373,7 @@ deviation deviation_of(const field_runs *runs) {
     survey *s = allocated(calloc(1, sizeof *s));
     field truth = with_common_mask(runs);
     scale_survey(&s->scale, &truth);
-    s->runs = runs;
+    s->runs = runs, s->has_tolerance = tolerances_given(runs->tolerances);
     s->found = (deviation){.largest = s->scale.largest, INFINITY, .is_constant = true};
     go_over(s, &truth, note_noise);
     find_last_digit(&s->found, runs);

@@ -51,7 +51,7 @@ static void measure(finding *f, const evidence *e, const build_evidence *build,
     f->is_paired = gather(&runs.own, is_late ? &build->late : &build->runs, f->at, true) > 0 &&
                    (!f->at.field->seen || 2 * noisy >= noise->count);
     f->has_reference = reference != NULL;
-    f->deviation = deviation_of(&runs);
+    f->deviation = memo_deviation(e->memo, &runs);
 
     gather(&runs.own, &e->others, f->at, false);
     f->moved = has_moved(&f->deviation.noise);

@@ -183,7 +183,8 @@ static bool test_late_launches(judgement *j, candidate *c, failure *why) {
 }
 
 /* Code that is the precise build's, instruction for instruction, can do no harm. */
-static ruling ruling_of(judgement *j, const candidate *c) {
+static ruling ruling_of(judgement *j, candidate *c) {
+    j->evidence.memo = &c->memo;
     run_list *others = &j->evidence.others;
     *others = (run_list){0};
     for (size_t i = 0; i < j->count && others->count < MOST_RUNS / 4; i++)
@@ -271,6 +272,7 @@ void judgement_retire(candidate *c) {
         job_clear(c->images);
     if (!c->shares_build)
         build_clear(&c->build);
+    memo_clear(&c->memo);
     free(c->images);
     *c = (candidate){0};
 }

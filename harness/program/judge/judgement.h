@@ -26,6 +26,7 @@ typedef struct {
     const program_run *timed[MOST_ROUNDS + 1];
     size_t timed_count;
     ruling ruling;
+    deviation_memo memo;
     size_t ruled_after; /* so many of the judgement's runs; a ruling may take seconds */
 } candidate;
 

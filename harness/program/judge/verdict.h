@@ -4,7 +4,7 @@
 
 #include "harness/model/choices.h"
 #include "harness/model/program_choices.h"
-#include "harness/program/judge/deviation.h"
+#include "harness/program/judge/memo.h"
 #include "harness/program/observe/observation.h"
 
 enum { MOST_SPOTS = 8, MOST_POINTS = 256 };
@@ -34,6 +34,7 @@ typedef struct {
     size_t writer_count;
     bool has_fixed_order; /* no atomics and no library's kernels: each run should repeat the last */
     const char *unseeable; /* what cannot be seen at all, in words; or NULL */
+    deviation_memo *memo;  /* of the build at hand; or NULL */
 } evidence;
 
 /* A field, a line of a text, or a whole output. What does not apply is 0. */
