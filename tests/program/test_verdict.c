@@ -198,6 +198,34 @@ static void arrays_vouch_for_an_unread_file_only_if_the_host_code_is_the_same(vo
     expect_ruling(SAFE, REASON_NONE);
 }
 
+/* The launch's array stays on the card. Another, in which the build is as a run with noise, is
+ * copied back. */
+static watch_record *add_right_results(void) {
+    static watch_record copied;
+    static field fields[RUNS][2];
+    record.on_host = false;
+    copied = record, copied.kind = SEEN_COPY;
+    for (role r = PRECISE; r < RUNS; r++) {
+        fields[r][0] = runs[r].field, fields[r][1] = runs[r == BUILD ? NOISE : r].field;
+        fields[r][1].key = 2, fields[r][1].seen = &copied;
+        runs[r].document = (document){.fields = fields[r], .field_count = 2};
+    }
+    return &copied;
+}
+
+static void right_results_settle_a_close_call_on_the_way_but_no_lost_digit(void **state) {
+    (void)state;
+    make_runs(6, 0);
+    watch_record *copied = add_right_results();
+    expect_ruling(SAFE, REASON_NONE);
+    record.on_host = true;
+    expect_ruling(INCONCLUSIVE, REASON_CLOSE_CALL);
+    record.on_host = false, copied->blocks = 2;
+    expect_ruling(INCONCLUSIVE, REASON_CLOSE_CALL);
+    make_runs(11, 0), add_right_results();
+    expect_ruling(UNSAFE, REASON_DIGITS);
+}
+
 static void a_large_field_hides_no_small_one(void **state) {
     (void)state;
     make_runs(1, 0);
@@ -268,6 +296,7 @@ int main(void) {
         cmocka_unit_test(a_remainder_may_move_by_an_ulp_of_the_largest_value),
         cmocka_unit_test(a_list_of_integers_may_change_its_order_but_not_its_members),
         cmocka_unit_test(arrays_vouch_for_an_unread_file_only_if_the_host_code_is_the_same),
+        cmocka_unit_test(right_results_settle_a_close_call_on_the_way_but_no_lost_digit),
         cmocka_unit_test(a_large_field_hides_no_small_one),
         cmocka_unit_test(every_gap_in_the_evidence_withholds_safe),
         cmocka_unit_test(runs_that_differ_grossly_are_no_licence),

@@ -72,11 +72,17 @@ void survey_last_copies(hearing *h) {
     h->ends_right = any && all_right;
 }
 
-/* A few values that are off on the way to right results may be harm, or only another path to the
- * same end, as an iteration takes when its test of convergence tips. */
+/* Few of the array's values are far off, and it is only a step on the way to right results. */
 static bool has_healed(const hearing *h, const finding *f) {
-    return h->ends_right && finding_is(f, SEEN_LAUNCH) && !f->at.field->seen->is_last &&
+    return h->ends_right && finding_is(f, SEEN_LAUNCH) &&
            f->deviation.outliers * RARE < f->at.field->count;
+}
+
+/* Among hundreds of arrays, some are a close call by chance, so the results settle those. */
+static bool is_settled_by_results(const hearing *h, const finding *f, decision found) {
+    return (found.reason == REASON_CLOSE_CALL || found.reason == REASON_FLIPS) &&
+           f->deviation.excess <= BEYOND_NOISE && !f->deviation.noise.broken && has_healed(h, f) &&
+           !f->at.field->seen->on_host && !(f->at.field->seen->is_last && h->has_thinned_copy);
 }
 
 static decision decide_by_itself(const hearing *h, const finding *f) {
@@ -94,12 +100,15 @@ static decision decide_by_itself(const hearing *h, const finding *f) {
                    ? (decision){UNSAFE, REASON_DIGITS}
                : d->excess > BEYOND_NOISE ? (decision){INCONCLUSIVE, REASON_CLOSE_CALL}
                                           : safe;
+    if (!by_tolerance && is_settled_by_results(h, f, found))
+        return safe;
     if (by_tolerance || (found.reason != REASON_DIGITS && found.reason != REASON_CLOSE_CALL))
         return found;
     if ((!finding_has_digits(f) || (finding_is(f, SEEN_LAUNCH) && is_lost(f))) &&
         d->excess <= NO_DIGITS_FACTOR * WITHIN_NOISE)
         return safe;
-    if (found.verdict == UNSAFE && has_healed(h, f))
+    /* That may be harm, or only another path, as an iteration takes when its test tips. */
+    if (found.verdict == UNSAFE && has_healed(h, f) && !f->at.field->seen->is_last)
         return (decision){INCONCLUSIVE, REASON_CLOSE_CALL};
     if (d->own_spread > fabs(d->furthest.value - d->furthest.truth) / 2)
         return (decision){INCONCLUSIVE, REASON_RACE};

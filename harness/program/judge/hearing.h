@@ -16,8 +16,7 @@ typedef struct {
     bool has_tolerance, has_noise;
     bool has_named;        /* --output says what the results are */
     bool has_copies;       /* or other arrays on the card that count as results */
-    bool has_thinned_copy; /* so a tolerance applies to the last launches too, of which more is kept
-                            */
+    bool has_thinned_copy; /* so the last launches, of which more is kept, show the results too */
     bool has_parted;       /* the build's launches are not those of the precise run */
     bool has_moved_copy;   /* a last copy of reals that moves, and is no residue */
     bool ends_right; /* the last copies of reals that move, of which there is one, are within noise

@@ -21,9 +21,9 @@ static void doubt(hearing *h, program_reason reason) {
 
 bool hearing_is_result(const hearing *h, const finding *f) {
     const watch_record *seen = f->at.field->seen;
-    return !seen ||
-           (!h->has_named && seen->kind != SEEN_LATE &&
-            (seen->kind == SEEN_COPY || seen->on_host || (seen->is_last && h->has_thinned_copy)));
+    return !seen || (!h->has_named && seen->kind != SEEN_LATE &&
+                     (seen->kind == SEEN_COPY || seen->on_host ||
+                      (seen->is_last && h->has_thinned_copy && h->has_tolerance)));
 }
 
 const char *runs_logged(const run_list *runs, log_kind kind) {
@@ -218,8 +218,8 @@ ruling verdict_of(const evidence *e, const build_evidence *build) {
     h.findings = findings_of(e, build);
     EACH_FINDING (f, &h) {
         h.has_named |= f->at.output->named_by >= 0;
-        h.has_thinned_copy |= h.has_tolerance && finding_is(f, SEEN_COPY) &&
-                              f->at.field->seen->is_last && f->at.field->seen->blocks > 1;
+        h.has_thinned_copy |=
+            finding_is(f, SEEN_COPY) && f->at.field->seen->is_last && f->at.field->seen->blocks > 1;
         h.found.moved |= f->moved && !(f->at.field->columns && f->deviation.run_to_run.size > 0);
     }
     check_sight(&h);
