@@ -25,6 +25,7 @@
     REASON(UNTYPED, "untyped")                   REASON(RANDOM, "random")                          \
     REASON(FLIPS, "flips")                       REASON(PARTS, "other-launches")                   \
     REASON(LATE_UNSEEN, "late-unseen")           REASON(REMOVES_NAN, "removes-nan")                \
+    REASON(CONTRARY, "contrary-rounding")                                                          \
     REASON(RACE, "race")
 // clang-format on
 

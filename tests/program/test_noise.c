@@ -33,6 +33,7 @@ typedef struct {
 } operands;
 
 static gsl_rng *generator;
+static void (*edit)(FILE *, const char *, void *) = noise_write;
 
 /* To be freed. */
 static char *with_noise(const char *body, bool is_double, int copies) {
@@ -44,7 +45,7 @@ static char *with_noise(const char *body, bool is_double, int copies) {
             *at == '#' ? fputs(is_double ? ".f64" : ".f32", out) : fputc(*at, out);
     fputs("}", out);
     draft_close(out);
-    noise_write(out = draft_open(&noisy, NULL), plain.bytes, NULL);
+    edit(out = draft_open(&noisy, NULL), plain.bytes, NULL);
     draft_close(out);
     free(plain.bytes);
     return noisy.bytes;
@@ -170,6 +171,41 @@ static void seeds_round_one_operation_both_ways(void **state) {
     for_each_operation(check_seeds);
 }
 
+static void check_contrary(const subject *s) {
+    int further = 0;
+    for (int i = 0; i < SAMPLES / 10; i++) {
+        const operands x = draw(s);
+        const neighbours n = neighbours_of(s, x);
+        const double result = run(s, x, 1);
+        require(result == n.below || result == n.above, s, x, result);
+        further += result != n.nearest || n.below == n.above;
+    }
+    assert_true(further > SAMPLES / 10 * 0.9); /* but for terms that are lost */
+}
+
+static void contrary_rounding_takes_the_further_neighbour(void **state) {
+    (void)state;
+    edit = noise_write_contrary;
+    for_each_operation(check_contrary);
+    edit = noise_write;
+}
+
+static void an_approximation_moves_by_an_ulp_unless_it_is_exact(void **state) {
+    (void)state;
+    const subject s = {RCP, false, noisy_machine("ex2.approx.ftz# r, a;", false, 1)};
+    int ups = 0, downs = 0;
+    for (uint32_t seed = 1; seed <= 200; seed++) {
+        const float a = 1e-5F + 1e-7F * (float)seed, plain = (float)exp2(a);
+        const double ulps = (run(&s, (operands){a, 0, 0}, seed) - plain) * 0x1p23;
+        assert_true(fabs(ulps) <= 1);
+        ups += ulps > 0, downs += ulps < 0;
+        assert_true(run(&s, (operands){3, 0, 0}, seed) == 8);
+    }
+    assert_in_range(ups, 10, 50);
+    assert_in_range(downs, 10, 50);
+    machine_free(s.machine);
+}
+
 static void check_exact(const subject *s) {
     const double huge = s->is_double ? 0x1.8p1023 : 0x1.8p127;
     const double values[] = {0, -0.0, 1, -1, 0.25, 4097, -9, huge, INFINITY, -INFINITY, NAN};
@@ -280,8 +316,8 @@ static void guards_and_the_old_value_of_an_atomic_are_kept(void **state) {
 static void all_else_is_left_alone(void **state) {
     (void)state;
     static const char *const texts[] = {
-        "add.rz.f32 a, b, c;",         "div.approx.f32 a, b, c;",
-        "div.full.f32 a, b, c;",       "add.s32 a, b, c;",
+        "add.rz.f32 a, b, c;",         "rcp.approx.ftz.f64 a, b;",
+        "ex2.approx.f16 a, b;",        "add.s32 a, b, c;",
         "add.f16x2 a, b, c;",          "add.rn.f32x2 a, b, c;",
         "add.f32.f16 a, b, c;",        "cvt.rni.f32.f32 a, b;",
         "cvt.rn.f32.s32 a, b;",        "mad.f32 a, b, c, d;",
@@ -301,6 +337,8 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_result_is_a_neighbour_and_right_on_average),
         cmocka_unit_test(seeds_round_one_operation_both_ways),
+        cmocka_unit_test(contrary_rounding_takes_the_further_neighbour),
+        cmocka_unit_test(an_approximation_moves_by_an_ulp_unless_it_is_exact),
         cmocka_unit_test(exact_results_zeros_infinities_and_nan_stay),
         cmocka_unit_test(negation_and_commutation_are_kept),
         cmocka_unit_test(code_that_flushes_gets_noise_and_still_flushes),

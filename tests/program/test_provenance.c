@@ -1,5 +1,6 @@
 /* No build is safe unless the baseline is precise and the flags reached the code that ran. */
 #include "harness/program/compile/language.h"
+#include "harness/program/judge/provenance.h"
 #include "tests/program/project.h"
 
 /* Loose enough for host.c to be safe. */
@@ -43,18 +44,52 @@ static void nvcc_does_not_vouch_for_the_host_compiler(void **state) {
          "already has -ffast-math");
 }
 
+#define SMALL "echo 'float third(float x) { return x / 3; }' > small.c && "
+
 static void the_flags_must_reach_every_source(void **state) {
     (void)state;
     says(1, LOOSE "--build 'make UNUSED={flags}' --run ./host", "gave the flags to no compiler");
     says(1, BUILD("gcc {flags} host.c -O3") " --flag-set o=-Ofast --variants program-o",
          "a later flag undid them");
-    says(1,
-         "echo 'float third(float x) { return x / 3; }' > small.c && " BUILD(
-             "gcc -c small.c && gcc -O2 {flags} host.c small.o"),
+    says(1, SMALL BUILD("gcc -c small.c && gcc -O2 {flags} host.c small.o"),
          "small.c was compiled without the flags");
+    says(1, SMALL BUILD("gcc -MM {flags} small.c && gcc -c small.c && gcc {flags} host.c small.o"),
+         "small.c was compiled without the flags");
+    says(1,
+         SMALL BUILD("gcc {flags} -c small.c -o unused.o && gcc -c small.c -o used.o && "
+                     "gcc {flags} host.c used.o"),
+         "small.c was compiled without the flags");
+    says(1,
+         SMALL
+         "cp small.c small.c++ && " BUILD("gcc -x c -c small.c++ && gcc {flags} host.c small.o"),
+         "small.c++ was compiled without the flags");
 }
 
-/* On a GPU, a source may miss the flags only if its whole language does. */
+/* Of a build for a GPU in which host.f90 got `flags`, and host.c only `options`. */
+static program_reason flaw_on_gpu(const char *flags, const char *options) {
+    new_project("on a card");
+    program_build b = {.recipe = {"fast", flags, .in_command = true}};
+    b.job.folder = (char *)project;
+    log_write(project, LOG_COMMAND, "%s\t%s\t-c\thost.f90", project, flags);
+    log_write(project, LOG_COMMAND, "%s\t%s\t-c\thost.c", project, options);
+    log_write(project, LOG_NEW_FILE, "%s/a.out", project);
+    log_write(project, LOG_ENDING, "0\t0\t1\t%s", project);
+    log_read(&b.job.log, project);
+    const program_request request = {.build = "make", .on_gpu = true};
+    const program_reason flaw = provenance_of(&b, false, &b.job.log, &(sandbox){0}, &request).flaw;
+    log_clear(&b.job.log);
+    return flaw;
+}
+
+static void on_a_gpu_only_a_language_for_the_host_may_miss_the_flags(void **state) {
+    (void)state;
+    assert_int_equal(flaw_on_gpu("-ffast-math", "-O2"), REASON_NONE);
+    assert_int_equal(flaw_on_gpu("-ffast-math", "-fopenacc"), REASON_FEW_SOURCES);
+    assert_int_equal(flaw_on_gpu("-gpu=fastmath", "-acc=gpu"), REASON_FEW_SOURCES);
+    assert_int_equal(flaw_on_gpu("-DFAST", "-D__CUDA_ARCH__=900"), REASON_FEW_SOURCES);
+    assert_int_equal(flaw_on_gpu("-gpu=fastmath", "-D__CUDA_ARCH__=900"), REASON_NONE);
+}
+
 static void only_the_last_ending_tells_the_language(void **state) {
     (void)state;
     assert_int_equal(language_of("small.fp32.c"), LANGUAGE_C);
@@ -110,6 +145,7 @@ int main(void) {
         cmocka_unit_test(the_baseline_must_be_precise),
         cmocka_unit_test(nvcc_does_not_vouch_for_the_host_compiler),
         cmocka_unit_test(the_flags_must_reach_every_source),
+        cmocka_unit_test(on_a_gpu_only_a_language_for_the_host_may_miss_the_flags),
         cmocka_unit_test(only_the_last_ending_tells_the_language),
         cmocka_unit_test(old_code_is_never_safe),
         cmocka_unit_test(an_old_library_is_found_however_it_is_named),

@@ -92,6 +92,19 @@ static void twice_the_noise_counts_against_a_tolerance(void **state) {
     expect_ruling(INCONCLUSIVE, REASON_ZEROS_PASS);
 }
 
+static void a_tolerance_must_also_hold_when_rounding_goes_the_other_way(void **state) {
+    (void)state;
+    make_runs(100, 0);
+    all.tolerances.relative = 50 * ROUNDING;
+    *build.runs.each = &runs[NOISE].observation;
+    assert_true(verdict_of(&all, &build).wants_contrary);
+    all.contrary = (run_list){{&runs[NOISE + 1].observation}, 1};
+    expect_ruling(SAFE, REASON_NONE);
+    assert_false(verdict_of(&all, &build).wants_contrary);
+    *all.contrary.each = &runs[BUILD].observation;
+    expect_ruling(INCONCLUSIVE, REASON_CONTRARY);
+}
+
 /* Runs that agree show a true error, and runs that scatter around the precise one only a doubt. */
 static void the_noise_is_the_distance_to_the_mean_with_its_uncertainty(void **state) {
     (void)state;
@@ -202,7 +215,7 @@ static void arrays_vouch_for_an_unread_file_only_if_the_host_code_is_the_same(vo
  * copied back. */
 static watch_record *add_right_results(void) {
     static watch_record copied;
-    static field fields[RUNS][2];
+    static field fields[RUNS][3];
     record.on_host = false;
     copied = record, copied.kind = SEEN_COPY;
     for (role r = PRECISE; r < RUNS; r++) {
@@ -224,6 +237,19 @@ static void right_results_settle_a_close_call_on_the_way_but_no_lost_digit(void 
     expect_ruling(INCONCLUSIVE, REASON_CLOSE_CALL);
     make_runs(11, 0), add_right_results();
     expect_ruling(UNSAFE, REASON_DIGITS);
+}
+
+/* A library's output passes because its inputs were compared, so it cannot vouch for them. */
+static void a_result_that_was_excused_settles_nothing(void **state) {
+    (void)state;
+    make_runs(6, 0);
+    const watch_record *copied = add_right_results();
+    for (role r = PRECISE; r < RUNS; r++) {
+        field *untyped = &runs[r].document.fields[runs[r].document.field_count++];
+        *untyped = runs[r].field;
+        untyped->key = 3, untyped->seen = copied, untyped->type.kind = VALUE_UNKNOWN;
+    }
+    expect_ruling(INCONCLUSIVE, REASON_CLOSE_CALL);
 }
 
 static void a_large_field_hides_no_small_one(void **state) {
@@ -288,6 +314,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(four_times_what_rounding_explains_is_safe_and_ten_times_is_not),
         cmocka_unit_test(twice_the_noise_counts_against_a_tolerance),
+        cmocka_unit_test(a_tolerance_must_also_hold_when_rounding_goes_the_other_way),
         cmocka_unit_test(the_noise_is_the_distance_to_the_mean_with_its_uncertainty),
         cmocka_unit_test(a_remembered_field_is_measured_again_when_a_run_is_added),
         cmocka_unit_test(one_wrong_value_is_found_and_named),
@@ -297,6 +324,7 @@ int main(void) {
         cmocka_unit_test(a_list_of_integers_may_change_its_order_but_not_its_members),
         cmocka_unit_test(arrays_vouch_for_an_unread_file_only_if_the_host_code_is_the_same),
         cmocka_unit_test(right_results_settle_a_close_call_on_the_way_but_no_lost_digit),
+        cmocka_unit_test(a_result_that_was_excused_settles_nothing),
         cmocka_unit_test(a_large_field_hides_no_small_one),
         cmocka_unit_test(every_gap_in_the_evidence_withholds_safe),
         cmocka_unit_test(runs_that_differ_grossly_are_no_licence),

@@ -104,6 +104,8 @@ static double real_result(const step *s, double a, double b, double c, bool is_d
                      {"sin", sin},   {"cos", cos},  {"tanh", tanh}};
     if (is(s, "add") || is(s, "atom"))
         return a + b;
+    if (is(s, "copysign"))
+        return copysign(b, a);
     if (is(s, "sub") || is(s, "neg"))
         return is(s, "sub") ? a - b : -a;
     if (is(s, "mul"))

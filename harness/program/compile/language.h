@@ -2,7 +2,7 @@
 #ifndef HARNESS_PROGRAM_COMPILE_LANGUAGE_H
 #define HARNESS_PROGRAM_COMPILE_LANGUAGE_H
 
-#define C_ENDINGS "c|cc|cpp|cxx"
+#define C_ENDINGS "c|cc|cpp|cxx|c[+][+]"
 #define FORTRAN_ENDINGS "cuf|f|for|fpp|ftn|f77|f90|f95|f03|f08"
 #define CUDA_ENDINGS "cu"
 #define SOURCE_ENDINGS C_ENDINGS "|" FORTRAN_ENDINGS "|" CUDA_ENDINGS

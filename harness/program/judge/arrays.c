@@ -69,7 +69,12 @@ void survey_last_copies(hearing *h) {
         all_right &= f->deviation.excess <= WITHIN_NOISE && !is_lost(f);
         h->has_moved_copy |= !finding_is_residue(f, &h->findings);
     }
-    h->ends_right = any && all_right;
+    h->results_pass = h->ends_right = any && all_right;
+    EACH_FINDING (f, h)
+        if (!f->at.field->seen ? f->deviation.run_to_run.size == 0 : finding_is(f, SEEN_COPY))
+            h->results_pass &=
+                f->deviation.change.size == 0 ||
+                (f->at.field->type.kind != VALUE_UNKNOWN && f->deviation.excess <= WITHIN_NOISE);
 }
 
 /* Few of the array's values are far off, and it is only a step on the way to right results. */
@@ -81,8 +86,9 @@ static bool has_healed(const hearing *h, const finding *f) {
 /* Among hundreds of arrays, some are a close call by chance, so the results settle those. */
 static bool is_settled_by_results(const hearing *h, const finding *f, decision found) {
     return (found.reason == REASON_CLOSE_CALL || found.reason == REASON_FLIPS) &&
-           f->deviation.excess <= BEYOND_NOISE && !f->deviation.noise.broken && has_healed(h, f) &&
-           !f->at.field->seen->on_host && !(f->at.field->seen->is_last && h->has_thinned_copy);
+           f->deviation.excess <= BEYOND_NOISE && !f->deviation.noise.broken && h->results_pass &&
+           has_healed(h, f) && !f->at.field->seen->on_host &&
+           !(f->at.field->seen->is_last && h->has_thinned_copy);
 }
 
 static decision decide_by_itself(const hearing *h, const finding *f) {

@@ -33,7 +33,7 @@ static decision against_reference(const finding *f, const tolerances *t) {
 }
 
 /* The true error is the change, give or take precise's own error. That is the noise, or at worst
- * twice the noise. */
+ * twice the noise, unless all seeds have missed a rounding that counts. */
 static decision against_tolerance(const finding *f, const tolerances *t) {
     const deviation *d = &f->deviation;
     const double own = d->change.share, noise = d->noise.share, blur = d->last_digit_share;
@@ -41,7 +41,9 @@ static decision against_tolerance(const finding *f, const tolerances *t) {
         return (decision){PRECISE_ALSO_FAILS, REASON_NOISE};
     if (own - noise - blur > 1)
         return (decision){UNSAFE, REASON_TOLERANCE};
-    return own + 2 * noise + blur <= 1 ? safe : undecided(f, t);
+    if (!(own + 2 * noise + blur <= 1))
+        return undecided(f, t);
+    return own + f->contrary.share > 1 ? (decision){INCONCLUSIVE, REASON_CONTRARY} : safe;
 }
 
 static decision against_noise(const finding *f, const tolerances *t, bool has_yardstick) {

@@ -52,6 +52,9 @@ static void measure(finding *f, const evidence *e, const build_evidence *build,
                    (!f->at.field->seen || 2 * noisy >= noise->count);
     f->has_reference = reference != NULL;
     f->deviation = memo_deviation(e->memo, &runs);
+    field_runs contrary = {f->at.field, f->at.field, .tolerances = runs.tolerances};
+    if (tolerances_given(runs.tolerances) && gather(&contrary.own, &e->contrary, f->at, true) > 0)
+        f->contrary = memo_deviation(e->memo, &contrary).change;
 
     gather(&runs.own, &e->others, f->at, false);
     f->moved = has_moved(&f->deviation.noise);

@@ -18,6 +18,7 @@ typedef struct {
     bool moved;     /* in any run, so that it is computed and not merely echoed */
     bool has_grown; /* its noise, a thousandfold since an earlier launch that had digits */
     deviation deviation;
+    difference contrary; /* of that run from the precise one, where a tolerance applies */
 } finding;
 
 typedef struct {

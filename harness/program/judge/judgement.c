@@ -211,6 +211,13 @@ static bool can_be_watched(const judgement *j, const candidate *c) {
            (c->images || process_succeeded(c->timed[0]->job.end));
 }
 
+static bool run_contrary(judgement *j, failure *why) {
+    return device_code_assemble(&j->contrary_images, 1, &j->code, &j->precise->build,
+                                noise_write_contrary, NULL, why) &&
+           judgement_watch(&j->evidence.contrary, j, j->precise,
+                           (watch_request){&j->contrary_images, .seed = MOST_RUNS}, why);
+}
+
 /* Makes the next runs that a ruling asks for. Returns in `has_run` whether there were any. */
 static bool run_further(bool *has_run, const ruling *found, judgement *j, candidate *c,
                         failure *why) {
@@ -230,6 +237,8 @@ static bool run_further(bool *has_run, const ruling *found, judgement *j, candid
         return run_with_noise(&j->evidence.noise, j, (watch_request){0}, why);
     if (found->wants_late && found->verdict == INCONCLUSIVE)
         return test_late_launches(j, c, why);
+    if (found->wants_contrary)
+        return run_contrary(j, why);
     *has_run = false;
     return true;
 }
@@ -283,7 +292,7 @@ void judgement_clear(judgement *j) {
         free(j->candidates[i]);
     }
     observation_clear(&j->reference);
-    job_clear(&j->noisy_images);
+    job_clear(&j->noisy_images), job_clear(&j->contrary_images);
     plan_clear(&j->plan);
     device_code_clear(&j->code);
     sandbox_close(&j->sandbox);

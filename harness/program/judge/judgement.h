@@ -42,7 +42,7 @@ typedef struct {
     program_plan plan; /* has no kernels if nothing can be watched */
     uint64_t *writers;
     bool is_measured; /* the precise build has had its watched runs */
-    job noisy_images;
+    job noisy_images, contrary_images;
     observation reference;
     evidence evidence;
     char *last_words; /* of a command that failed, to be shown with the failure; or NULL */

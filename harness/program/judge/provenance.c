@@ -10,6 +10,10 @@
 #include <string.h>
 #include <sys/stat.h>
 
+#define OFFLOAD_FLAGS                                                                              \
+    "-@(fopenacc|foffload*|fopenmp-targets=*|-offload-arch=*|acc?(=*)|mp=gpu*|cuda|gpu=*|stdpar*)"
+#define NVCC_DEVICE_PASS "-D__CUDA_ARCH__=*"
+
 typedef struct {
     const program_build *build;
     const sandbox *sandbox;
@@ -17,8 +21,9 @@ typedef struct {
     bool spares_host;
     const char *project;
     word_list flags;
-    word_list flagged, unflagged; /* sources */
-    word_list objects;            /* that any command names, without their folders */
+    /* Sources. One that becomes a file of the project's is followed by a tab and that file. */
+    word_list flagged, unflagged, for_host;
+    word_list objects; /* that any command names, without their folders */
     provenance found;
 } inquiry;
 
@@ -94,19 +99,54 @@ static bool is_source(const char *word) {
     return *word != '-' && language_of(word) != LANGUAGE_NONE;
 }
 
+static bool has_word(const word_list *command, const char *pattern) {
+    for (char **word = command->words + 1; *word; word++)
+        if (!fnmatch(pattern, *word, FNM_EXTMATCH))
+            return true;
+    return false;
+}
+
+/* nvcc is not expected to get another compiler's math flags. */
+static bool makes_device_code(const inquiry *q, const word_list *command) {
+    bool are_for_nvcc = q->build->recipe.in_command;
+    for (size_t i = 0; i < q->flags.count; i++)
+        are_for_nvcc &= !math_flag_is_foreign(q->flags.words[i]);
+    return has_word(command, OFFLOAD_FLAGS) ||
+           (are_for_nvcc && has_word(command, NVCC_DEVICE_PASS));
+}
+
+/* A driver hands a source on to other commands, so one that has the flags is enough for each
+ * product. On a GPU, a source for the host alone may do without them if its whole language does. */
+static void note_source(inquiry *q, const word_list *command, const char *path, bool has_flags) {
+    char *product = NULL;
+    for (char **word = command->words + 1; *word; word++)
+        if (text_is(word[-1], "-o") && !text_is(*word, "-"))
+            free(product),
+                product = path_resolved(users_path(q, *command->words), users_path(q, *word));
+    const bool is_kept = product && path_lies_in(product, q->project);
+    word_list *list = has_flags                                              ? &q->flagged
+                      : q->request->on_gpu && !makes_device_code(q, command) ? &q->for_host
+                                                                             : &q->unflagged;
+    if (is_kept)
+        words_format(list, "%s\t%s", path, product);
+    if (has_flags || !is_kept)
+        words_add(list, path);
+    free(product);
+}
+
 /* The first word is the command's folder. CMake's tests of the compiler are no part of the program.
  * A command that names no product may still compile, but may as well only copy a source. */
 static void check_command(inquiry *q, const word_list *command, bool is_baseline) {
-    bool has_source = false, has_product = false;
+    bool has_source = false;
     for (char **word = command->words + 1; *word; word++) {
         has_source |= is_source(*word);
-        has_product |= !fnmatch("@(-o|-c|*.o)", *word, FNM_EXTMATCH);
         if (text_is(word[-1], "-o") || text_is(strrchr(*word, '.'), ".o"))
             words_add(&q->objects, basename(*word));
     }
     const bool has_flags = has_all_flags(command, &q->flags);
     if (!fnmatch("*/CMakeFiles/*", *command->words, 0) ||
-        !(has_product || (has_source && has_flags)))
+        !(has_word(command, "@(-o|-c|*.o)") || (has_source && has_flags)) ||
+        (has_word(command, "-@(E|M|MM)") && !has_word(command, NVCC_DEVICE_PASS)))
         return;
     for (char **word = command->words + 1; *word; word++) {
         if (is_baseline && math_flag_is_foreign(*word) && math_flag_in_force(command, *word) &&
@@ -115,25 +155,27 @@ static void check_command(inquiry *q, const word_list *command, bool is_baseline
         char *path = NULL;
         if (is_source(*word) && !text_starts(word[-1], "-dumpbase") &&
             age_of(&path, q, *command->words, *word) != FILE_GONE && !strstr(path, "/CMakeFiles/"))
-            words_add(has_flags ? &q->flagged : &q->unflagged, path);
+            note_source(q, command, path, has_flags);
         else if (!q->spares_host && !fnmatch("[!-]*.o", *word, 0))
             check_input(q, *command->words, *word, NULL);
         free(path);
     }
 }
 
-/* A driver hands a source on to other commands, so one that has the flags is enough. On a GPU, a
- * language that never got them has no part in the device code. */
 static void check_sources(inquiry *q) {
     bool languages[LANGUAGES] = {false};
     for (size_t i = 0; i < q->flagged.count; i++)
         languages[language_of(q->flagged.words[i])] = true;
     if (q->flagged.count == 0)
         find(q, REASON_NO_COMPILER, "");
-    for (size_t i = 0; i < q->unflagged.count; i++)
-        if (!words_have(&q->flagged, q->unflagged.words[i]) &&
-            (!q->request->on_gpu || languages[language_of(q->unflagged.words[i])]))
-            find(q, REASON_FEW_SOURCES, q->unflagged.words[i]);
+    for (const word_list *list = &q->unflagged; list <= &q->for_host; list++)
+        for (size_t i = 0; i < list->count; i++) {
+            char *path = text_of("%.*s", (int)strcspn(list->words[i], "\t"), list->words[i]);
+            if (!words_have(&q->flagged, list->words[i]) &&
+                (list == &q->unflagged || languages[language_of(path)]))
+                find(q, REASON_FEW_SOURCES, path);
+            free(path);
+        }
 }
 
 /* Returns whether it linked one of the toolkit's static libraries that have kernels. */
@@ -189,6 +231,6 @@ provenance provenance_of(const program_build *b, bool is_baseline, const event_l
     if (request->build && !b->recipe.run)
         check_run(&q, run, check_build(&q, is_baseline));
     words_clear(&q.flags), words_clear(&q.flagged), words_clear(&q.unflagged);
-    words_clear(&q.objects);
+    words_clear(&q.for_host), words_clear(&q.objects);
     return q.found;
 }

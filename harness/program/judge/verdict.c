@@ -119,7 +119,10 @@ static decision allow_for_chaos(const hearing *h, const finding *f, decision fou
     return h->found.arrays_seen ? found : (decision){INCONCLUSIVE, REASON_CHAOS};
 }
 
-static value_pair value_for(const deviation *d, program_reason reason, bool by_tolerance) {
+static value_pair value_for(const finding *f, program_reason reason, bool by_tolerance) {
+    const deviation *d = &f->deviation;
+    if (reason == REASON_CONTRARY)
+        return f->contrary.worst;
     const bool is_finite = !d->change.broken && !d->change.mended;
     if (reason == REASON_HIDDEN)
         return d->hidden;
@@ -151,7 +154,7 @@ static void check_field(hearing *h, const finding *f) {
                               : M_2_PI * atan(size) + (found.reason == REASON_VARIES);
     if (!hearing_object(h, found, f->at, weight))
         return;
-    r->worst = value_for(d, found.reason, h->has_tolerance);
+    r->worst = value_for(f, found.reason, h->has_tolerance);
     r->excess = d->excess, r->is_fragile = d->jumps > 0;
     r->of = 2 * d->count > f->at.field->count ? f->at.field->count : d->count;
     r->affected = d->change.broken ? d->change.broken : d->not_finite ? d->not_finite : d->outliers;
@@ -236,6 +239,8 @@ ruling verdict_of(const evidence *e, const build_evidence *build) {
     check_substance(&h);
     summary_trace_launches(&h);
     hearing_object(&h, (decision){SAFE, REASON_NONE}, (spot){0}, 0);
+    h.found.wants_contrary = h.found.verdict == SAFE && h.has_tolerance && h.has_noise &&
+                             e->contrary.count == 0 && !(e->reference && e->reference->count > 0);
     h.found.noise = h.has_noise ? h.found.noise : NAN;
     free(h.findings.each);
     return h.found;

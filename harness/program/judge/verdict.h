@@ -26,7 +26,8 @@ typedef struct {
 typedef struct {
     const build_evidence *precise;
     run_list noise, late_noise;
-    run_list others;              /* a run of each other build, to show which numbers can move */
+    run_list contrary; /* rounded to the further neighbours; none unless a ruling asked */
+    run_list others;   /* a run of each other build, to show which numbers can move */
     const observation *reference; /* may have no outputs */
     tolerances tolerances;
     enum { KERNELS_NOT_ASKED, KERNELS_UNKNOWN, KERNELS_NONE, KERNELS_RAN } kernels;
@@ -76,6 +77,7 @@ typedef struct {
     size_t point_count;
 
     bool wants_late, wants_more_noise, wants_repeat; /* further runs could settle it */
+    bool wants_contrary;                             /* or overturn it */
 } ruling;
 
 ruling verdict_of(const evidence *e, const build_evidence *build);

@@ -50,11 +50,15 @@ static const operation operations[] = {
 static const operation narrowing = {"cvt", 1, false, false,
     "cvt.rn.f32.f64 ~r, ~wide; cvt.f64.f32 ~back, ~r; sub.rn.f64 ~back, ~wide, ~back;\n"
     "cvt.rn.f32.f64 ~e, ~back;\n"};
+/* It follows the instruction itself, whose error is not known, and takes that for about a third of
+ * an ulp. Even a precise expf ends in one. */
+static const operation approximation = {"", 1, false, false,
+    "mov.b32 ~x, ~a; mad.lo.u32 ~x, ~x, 0x80000000, 0x33000000; mov.b32 ~t, ~x; mul.rn# ~e, ~r, ~t;\n"};
 // clang-format on
 
 typedef struct {
     FILE *out;
-    bool is_double, flushes;
+    bool is_double, flushes, is_contrary;
     ptx_span *shifters; /* the registers of this function that hold a shifting constant */
     size_t shifter_count, shifter_capacity;
 } rewriter;
@@ -106,7 +110,13 @@ static void emit_rounding(const rewriter *w, bool adds) {
                 : "mov.b32 ~x, ~s; and.b32 ~x, ~x, 0xFF800000; mov.b32 ~s, ~x;\n"
                   "shr.u32 ~h, ~h, 9; or.b32 ~h, ~h, 0x3F800000; mov.b32 ~t, ~h;\n"
                   "fma.rn# ~t, ~t, 0f34000000, 0fB4000000;\n");
-    emit(w, "fma.rn# ~t, ~t, ~s, ~e; @~inexact add.rz# ~r, ~r, ~t;\n");
+    emit(w, "fma.rn# ~t, ~t, ~s, ~e;\n");
+    if (w->is_contrary) {
+        emit(w, adds ? "copysign# ~s, ~e, ~s; @!~lost " : "copysign# ~s, ~e, ~s; ");
+        emit(w, w->is_double ? "mul.rn# ~t, ~s, 0d3CB0000000000000;\n"
+                             : "mul.rn# ~t, ~s, 0f34000000;\n");
+    }
+    emit(w, "@~inexact add.rz# ~r, ~r, ~t;\n");
 }
 
 static void emit_start(const rewriter *w) {
@@ -123,6 +133,11 @@ static bool take_type(rewriter *w, ptx_span *opcode) {
 static const operation *recognise(rewriter *w, const ptx_instruction *i) {
     const operation *o = operations, *end = o + sizeof operations / sizeof *operations;
     ptx_span opcode = i->opcode;
+    if ((ptx_has(opcode, ".approx") || ptx_has(opcode, ".full")) && ptx_has(opcode, ".f32") &&
+        i->operand_count > 1) {
+        w->is_double = w->flushes = false;
+        return &approximation;
+    }
     while (o < end && !ptx_take(&opcode, o->name))
         o++;
     if (o == end && !ptx_take(&opcode, (o = &narrowing)->name))
@@ -143,6 +158,10 @@ static void rewrite_operation(const rewriter *w, const operation *o, const ptx_i
     for (int k = 0; k < o->inputs && k < 3; k++)
         emit_move(w, o == &narrowing ? "mov.f64 ~wide" : moves[k], i->operands[k + 1]);
     emit(w, w->flushes ? FLUSH("~a") FLUSH("~b") FLUSH("~c") : "");
+    if (o == &approximation)
+        fprintf(w->out, "%.*s %%pcrbench_r, %.*s\n", PTX_SPAN(i->opcode),
+                (int)(i->whole.start + i->whole.length - i->operands[1].start),
+                i->operands[1].start);
     emit(w, o->code);
     emit_rounding(w, o->adds);
     emit(w, w->flushes ? FLUSH("~r") : "");
@@ -213,13 +232,12 @@ void noise_declare_seed(FILE *out) {
     fprintf(out, "\n.weak .const .align 8 .u64 " WATCH_SEED_NAME " = %#llx;\n", WATCH_SEED_MARK);
 }
 
-void noise_write(FILE *out, const char *ptx, void *unused) {
-    (void)unused;
+static void rewrite(rewriter w, const char *ptx) {
+    FILE *out = w.out;
     const char *header = strstr(ptx, ".address_size");
     const char *written = header ? strchrnul(header, '\n') : ptx;
     fwrite(ptx, 1, (size_t)(written - ptx), out);
     noise_declare_seed(out);
-    rewriter w = {.out = out};
     ptx_function f;
     for (const char *next = written; ptx_next_function(&f, &next);) {
         fwrite(written, 1, (size_t)(f.body.start - written), out);
@@ -228,4 +246,14 @@ void noise_write(FILE *out, const char *ptx, void *unused) {
     }
     fputs(written, out);
     free(w.shifters);
+}
+
+void noise_write(FILE *out, const char *ptx, void *unused) {
+    (void)unused;
+    rewrite((rewriter){.out = out}, ptx);
+}
+
+void noise_write_contrary(FILE *out, const char *ptx, void *unused) {
+    (void)unused;
+    rewrite((rewriter){.out = out, .is_contrary = true}, ptx);
 }

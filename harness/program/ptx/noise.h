@@ -9,7 +9,10 @@
 /* A unit_edit. The code takes its seed from the constant WATCH_SEED_NAME, which watch.so sets as it
  * loads it. */
 void noise_write(FILE *out, const char *ptx, void *unused);
-/* That constant, by which watch.so also tells that edited code was loaded. */
+/* A unit_edit that rounds to the further neighbour. A constant that is rounded once and used
+ * everywhere may go the usual way under every seed, and this shows what it could cost. */
+void noise_write_contrary(FILE *out, const char *ptx, void *unused);
+/* The seed's constant, by which watch.so also tells that edited code was loaded. */
 void noise_declare_seed(FILE *out);
 
 #endif
