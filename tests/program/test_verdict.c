@@ -120,6 +120,15 @@ static void the_noise_is_the_distance_to_the_mean_with_its_uncertainty(void **st
     }
 }
 
+static void a_fill_value_adds_no_good_digits(void **state) {
+    (void)state;
+    make_runs(1, 0);
+    for (role r = PRECISE; r < RUNS; r++)
+        for (size_t i = 0; i < COUNT / 4; i++)
+            runs[r].values[i] = 1e6;
+    assert_true(fabs(verdict_of(&all, &build).noise / ROUNDING - 1) < 0.01);
+}
+
 static void a_remembered_field_is_measured_again_when_a_run_is_added(void **state) {
     (void)state;
     deviation_memo memo = {0};
@@ -316,6 +325,7 @@ int main(void) {
         cmocka_unit_test(twice_the_noise_counts_against_a_tolerance),
         cmocka_unit_test(a_tolerance_must_also_hold_when_rounding_goes_the_other_way),
         cmocka_unit_test(the_noise_is_the_distance_to_the_mean_with_its_uncertainty),
+        cmocka_unit_test(a_fill_value_adds_no_good_digits),
         cmocka_unit_test(a_remembered_field_is_measured_again_when_a_run_is_added),
         cmocka_unit_test(one_wrong_value_is_found_and_named),
         cmocka_unit_test(a_noisy_row_hides_no_harm_elsewhere),

@@ -145,6 +145,7 @@ static void note_noise(survey *s, const value_runs *v) {
     double top;
     value_class *c = class_of(s, v->truth, &top);
     const int octave = reach > 0 && top > 0 ? ilogb(top / reach + 1) : OCTAVES - 1;
+    d->largest_moved = larger(d->largest_moved, reach > 0 ? top : 0);
     c->count++, c->by_noise[octave < OCTAVES ? octave : OCTAVES - 1]++;
 }
 

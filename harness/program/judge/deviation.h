@@ -38,8 +38,9 @@ typedef struct {
 } difference;
 
 typedef struct {
-    size_t count, not_finite;            /* in the precise run */
-    double largest, smallest;            /* magnitudes of the truth */
+    size_t count, not_finite; /* in the precise run */
+    double largest, smallest; /* magnitudes of the truth */
+    double largest_moved; /* the top of the highest group that rounding moves, which no fill is */
     double last_digit, last_digit_share; /* of a printed field */
     bool is_constant;
     bool is_list; /* of integers on the card, in no fixed order; `excess` is that of their sum */

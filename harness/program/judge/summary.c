@@ -12,6 +12,13 @@ static bool stands_for_results(const hearing *h, const finding *f) {
     return seen && seen->is_last && (seen->kind == SEEN_COPY || !h->has_moved_copy);
 }
 
+/* A tolerance goes by the largest value. Without one, a fill value must not add good digits. */
+static double relative(const hearing *h, const deviation *d, double size) {
+    return !h->has_tolerance && d->noise.size < NO_DIGITS * d->largest_moved
+               ? size / d->largest_moved
+               : deviation_relative(d, size);
+}
+
 void summary_add(hearing *h, const finding *f, decision found) {
     const deviation *d = &f->deviation;
     const watch_record *seen = f->at.field->seen;
@@ -22,11 +29,11 @@ void summary_add(hearing *h, const finding *f, decision found) {
         !stands_for_results(h, f) || (found.verdict == SAFE && finding_is_residue(f, &h->findings)))
         return;
     const double broken = d->change.broken ? INFINITY : 0;
-    r->error = fmax(r->error, deviation_relative(d, d->change.size) + broken);
+    r->error = fmax(r->error, relative(h, d, d->change.size) + broken);
     r->absolute_error = fmax(r->absolute_error, d->change.size + broken);
     r->entry_error = fmax(r->entry_error, d->entry + broken);
-    r->noise = fmax(r->noise, deviation_relative(d, d->noise.size));
-    r->run_to_run = fmax(r->run_to_run, deviation_relative(d, d->run_to_run.size));
+    r->noise = fmax(r->noise, relative(h, d, d->noise.size));
+    r->run_to_run = fmax(r->run_to_run, relative(h, d, d->run_to_run.size));
 }
 
 static bool is_compared_launch(const finding *f) {
