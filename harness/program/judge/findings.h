@@ -17,6 +17,7 @@ typedef struct {
     bool has_reference;
     bool moved;     /* in any run, so that it is computed and not merely echoed */
     bool has_grown; /* its noise, a thousandfold since an earlier launch that had digits */
+    bool is_result; /* the ruling's figures stand for it; only verdict_with_findings sets this */
     deviation deviation;
     difference contrary; /* of that run from the precise one, where a tolerance applies */
 } finding;
@@ -28,6 +29,9 @@ typedef struct {
 } finding_list;
 
 finding_list findings_of(const evidence *e, const build_evidence *build);
+/* verdict_of, and the findings that it rests on. There are none if a run failed. */
+ruling verdict_with_findings(finding_list *findings, const evidence *e,
+                             const build_evidence *build);
 
 /* Whether rounding leaves most of its values a digit. */
 bool finding_has_digits(const finding *f);

@@ -168,7 +168,7 @@ static bool measure_precise(judgement *j, failure *why) {
     return judgement_watch(runs, j, j->precise, (watch_request){0}, why);
 }
 
-static bool test_late_launches(judgement *j, candidate *c, failure *why) {
+bool judgement_test_late(judgement *j, candidate *c, failure *why) {
     char *states = text_of("%s/tmp/states/", j->precise->build.job.folder);
     const watch_request give = {.late = LATE_GIVE, states},
                         take = {c->images, !!c->images, LATE_TAKE, states};
@@ -229,14 +229,14 @@ static bool run_further(bool *has_run, const ruling *found, judgement *j, candid
     if (found->wants_repeat && c != j->precise &&
         own->count == (own == &c->evidence.late ? 1 : c->timed_count + 1))
         return own == &c->evidence.late
-                   ? test_late_launches(j, c, why)
+                   ? judgement_test_late(j, c, why)
                    : judgement_watch(own, j, c, (watch_request){c->images, .seed = !!c->images},
                                      why);
     if (found->wants_more_noise && own != &c->evidence.late &&
         j->evidence.noise.count == NOISE_SEEDS)
         return run_with_noise(&j->evidence.noise, j, (watch_request){0}, why);
     if (found->wants_late && found->verdict == INCONCLUSIVE)
-        return test_late_launches(j, c, why);
+        return judgement_test_late(j, c, why);
     if (found->wants_contrary)
         return run_contrary(j, why);
     *has_run = false;

@@ -25,8 +25,10 @@ void summary_add(hearing *h, const finding *f, decision found) {
     ruling *r = &h->found;
     r->compared += d->count;
     r->not_finite += seen && !seen->is_last ? 0 : d->not_finite;
-    if (f->at.field->type.kind != VALUE_REAL || found.reason == REASON_VARIES ||
-        !stands_for_results(h, f) || (found.verdict == SAFE && finding_is_residue(f, &h->findings)))
+    h->findings.each[f - h->findings.each].is_result =
+        found.reason != REASON_VARIES && stands_for_results(h, f);
+    if (f->at.field->type.kind != VALUE_REAL || !f->is_result ||
+        (found.verdict == SAFE && finding_is_residue(f, &h->findings)))
         return;
     const double broken = d->change.broken ? INFINITY : 0;
     r->error = fmax(r->error, relative(h, d, d->change.size) + broken);

@@ -212,7 +212,9 @@ static void check_substance(hearing *h) {
         doubt(h, REASON_NO_KERNEL);
 }
 
-ruling verdict_of(const evidence *e, const build_evidence *build) {
+ruling verdict_with_findings(finding_list *findings, const evidence *e,
+                             const build_evidence *build) {
+    *findings = (finding_list){0};
     hearing h = {e, build, .found = {.error = NAN, NAN, NAN, NAN, NAN}, .weight = -1};
     h.has_tolerance = tolerances_given(e->tolerances);
     h.has_noise = e->noise.count > 0 && !runs_logged(&e->noise, LOG_UNPERTURBED);
@@ -242,6 +244,13 @@ ruling verdict_of(const evidence *e, const build_evidence *build) {
     h.found.wants_contrary = h.found.verdict == SAFE && h.has_tolerance && h.has_noise &&
                              e->contrary.count == 0 && !(e->reference && e->reference->count > 0);
     h.found.noise = h.has_noise ? h.found.noise : NAN;
-    free(h.findings.each);
+    *findings = h.findings;
     return h.found;
+}
+
+ruling verdict_of(const evidence *e, const build_evidence *build) {
+    finding_list findings;
+    const ruling found = verdict_with_findings(&findings, e, build);
+    free(findings.each);
+    return found;
 }
