@@ -59,16 +59,22 @@ static void keep_original(FILE *out, const char *ptx, const source_list *sources
     fputc('\n', out);
 }
 
+void edit_read_kinds(source_list *sources, const char *ptx) {
+    for (const char *at = ptx; (at = strstr(at, "\n" KEPT_FILE));) {
+        at += strlen("\n" KEPT_FILE);
+        sources_find(sources, at + 1)->kind = (source_kind)(*at - '0');
+    }
+}
+
 /* To be freed. */
 static char *restore_original(source_list *sources, const char *ptx, const char *prefix) {
     file_content original;
     FILE *out = draft_open(&original, NULL);
     sources_init(sources, prefix);
+    edit_read_kinds(sources, ptx);
     for (const char *line = ptx; (line = strchr(line, '\n')) && *++line;) {
         const char *rest = line + strlen(KEPT_LINE);
-        if (text_starts(line, KEPT_FILE))
-            sources_find(sources, rest + 1)->kind = (source_kind)(*rest - '0');
-        else if (text_starts(line, KEPT_LINE))
+        if (text_starts(line, KEPT_LINE))
             fprintf(out, "%.*s\n", (int)strcspn(rest, "\n"), rest);
     }
     draft_close(out);
@@ -99,6 +105,15 @@ void edit_find_lines(mix *lines, const char *ptx, const char *symbol, const char
     places_clear(&places), sources_clear(&sources), free(original);
 }
 
+static void note_files(FILE *out, const edit_input *in, source_list *sources) {
+    fputs(in->text, out);
+    long unused;
+    for (const char *at = in->text; in->stage == EDIT_SOURCE && (at = strstr(at, "\n# "));)
+        sources_follow_marker(sources, ++at, &unused);
+    if (in->stage == EDIT_PTX)
+        keep_original(out, "", sources);
+}
+
 bool edit_mix(FILE *out, const edit_input *in) {
     /* The PTX stage needs what the source stage, in the same process, has learnt of the files. */
     static source_list sources;
@@ -112,6 +127,8 @@ bool edit_mix(FILE *out, const edit_input *in) {
     const bool edits = in->stage == EDIT_FLAGS || !mix_has_unit(&m, unit);
     if (in->stage == EDIT_FLAGS) {
         add_flags(out, in, &m, &sources);
+    } else if (m.kind == MIX_UNCHANGED) {
+        note_files(out, in, &sources);
     } else if (edits && in->stage == EDIT_SOURCE) {
         rewrite_source(out, in->text, &m, &sources);
     } else if (edits) {

@@ -9,7 +9,8 @@ typedef enum {
     MIX_INTRINSICS, /* as if the user had written CUDA's intrinsics on them */
     MIX_FLUSHING,   /* the same, with helpers that flush, where those are faster */
     MIX_COUNTING,   /* they stay precise, and print how often each operation runs */
-    MIX_WITNESSING  /* they stay precise, and print where fast math would differ most */
+    MIX_WITNESSING, /* they stay precise, and print where fast math would differ most */
+    MIX_UNCHANGED /* the precise code, whose PTX only gains its lines and the kinds of its files */
 } mix_kind;
 
 static inline bool mix_follows_advice(mix_kind kind) {

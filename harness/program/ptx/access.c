@@ -22,6 +22,7 @@ typedef struct {
 typedef struct {
     const ptx_module *module;
     const ptx_function *kernel, *body, *function;
+    const char *instruction;
     const ptx_function **reached;
     size_t reached_count, reached_capacity;
     uint64_t calls;        /* so far in this function, since every call has a param0 */
@@ -133,23 +134,11 @@ static value value_of(analysis *a, ptx_span word) {
     return a->is_settled ? value_any(WORD_MOVED) : *known;
 }
 
-/* The words of a vector, a list or an address, or the one of a plain operand. */
-static int elements_of(ptx_span *words, int most, ptx_span operand) {
-    int count = 0;
-    for (const char *next = operand.start; count < most && next < operand.start + operand.length;) {
-        words[count] = ptx_next_token(&next);
-        if (*words[count].start == '-')
-            words[count].length += ptx_next_token(&next).length;
-        count += !strchr("[]{}(),+|!", *words[count].start);
-    }
-    return count;
-}
-
 /* Where a load names no type, only the register's use shows that it is a float. */
 static value read_operand(analysis *a, ptx_span operand, word_type used_as) {
     ptx_span words[MOST_ELEMENTS];
     value all = {0};
-    for (int n = elements_of(words, MOST_ELEMENTS, operand); n-- > 0;) {
+    for (int n = ptx_elements(words, MOST_ELEMENTS, operand); n-- > 0;) {
         value v = value_of(a, words[n]);
         const bool packs_unlike = all.is_set && v.is_set && all.type != v.type &&
                                   (all.type == WORD_FLOAT || v.type == WORD_FLOAT);
@@ -176,7 +165,7 @@ static void compute(analysis *a, const ptx_instruction *i) {
         result.is_set && result.origin_count == 0)
         result = symbol_value(a, i->opcode);
     ptx_span words[MOST_ELEMENTS];
-    for (int n = elements_of(words, MOST_ELEMENTS, i->operands[0]); n-- > 0;)
+    for (int n = ptx_elements(words, MOST_ELEMENTS, i->operands[0]); n-- > 0;)
         assign(a, register_of(a, a->function, words[n], 0), result);
 }
 
@@ -193,9 +182,12 @@ static void note_access(analysis *a, value address, int bytes, word_type type, b
         slot->written |= writes;
         a->accesses =
             array_grown(a->accesses, &a->access_capacity, a->access_count, sizeof *a->accesses);
-        a->accesses[a->access_count++] =
-            (typed_access){address.origins[i], address.offset, address.stride,
-                           writes || type ? bytes : 0, type == WORD_MOVED ? moved : type};
+        a->accesses[a->access_count++] = (typed_access){address.origins[i],
+                                                        address.offset,
+                                                        address.stride,
+                                                        writes || type ? bytes : 0,
+                                                        type == WORD_MOVED ? moved : type,
+                                                        a->instruction};
     }
 }
 
@@ -321,8 +313,8 @@ static void load_or_store(analysis *a, const ptx_instruction *i) {
                is_atom = opcode_is_one_of(i->opcode, " atom ");
     const opcode_types types = opcode_types_of(i->opcode);
     ptx_span place[2], data[MOST_ELEMENTS];
-    const int parts = elements_of(place, 2, i->operands[loads || is_atom]);
-    const int count = elements_of(
+    const int parts = ptx_elements(place, 2, i->operands[loads || is_atom]);
+    const int count = ptx_elements(
         data, MOST_ELEMENTS, i->operands[loads ? 0 : 1 + is_atom + ptx_has(i->opcode, ".cas")]);
     if (parts == 0)
         return;
@@ -407,9 +399,9 @@ static void call(analysis *a, const ptx_instruction *i) {
     const ptx_span target = i->operands[at];
     ptx_span result = target, arguments[MOST_SLOTS];
     const int count =
-        i->operand_count > at + 1 ? elements_of(arguments, MOST_SLOTS, i->operands[at + 1]) : 0;
+        i->operand_count > at + 1 ? ptx_elements(arguments, MOST_SLOTS, i->operands[at + 1]) : 0;
     const ptx_function *named = module_find(a->module, target);
-    elements_of(&result, at, i->operands[0]);
+    ptx_elements(&result, at, i->operands[0]);
     a->calls++;
     if (a->body != a->kernel && is_openmp(target)) {
         call_openmp(a, arguments, count, result);
@@ -430,6 +422,7 @@ static void call(analysis *a, const ptx_instruction *i) {
 /* Bulk copies and the matrix units write without a plain store. */
 static void interpret(analysis *a, const ptx_instruction *i) {
     ptx_span place;
+    a->instruction = i->whole.start;
     a->found.writes_surface |= opcode_is_one_of(i->opcode, " sust sured ");
     if (opcode_is_one_of(i->opcode, " ld ldu st atom red ") && i->operand_count > 1)
         load_or_store(a, i);
@@ -440,7 +433,8 @@ static void interpret(analysis *a, const ptx_instruction *i) {
     else if (ptx_has(i->opcode, ".store") || ptx_has(i->opcode, ".bulk_group") ||
              opcode_is_one_of(i->opcode, " multimem "))
         note_unplaced_write(a, value_pointer(SLOT_ANYWHERE), opcode_types_of(i->opcode));
-    else if (opcode_is_one_of(i->opcode, " cp stmatrix ") && elements_of(&place, 1, i->operands[0]))
+    else if (opcode_is_one_of(i->opcode, " cp stmatrix ") &&
+             ptx_elements(&place, 1, i->operands[0]))
         note_unplaced_write(a, value_of(a, place), (opcode_types){0});
 }
 
@@ -484,9 +478,25 @@ static void allow_for_unnamed(watch_slot *named, const watch_slot *anywhere) {
         strncpy(named->layout, "?", sizeof named->layout);
 }
 
+bool access_is_private(const watch_slot *slot) {
+    return slot->parameter == PRIVATE;
+}
+
+static void tell(const analysis *a, access_listener *listener, void *context) {
+    for (size_t i = 0; listener && i < a->found.slot_count; i++) {
+        watch_slot slot = a->found.slots[i];
+        layout_find(slot.layout, i, a->accesses, a->access_count);
+        for (const typed_access *t = a->accesses; t < a->accesses + a->access_count; t++)
+            if (t->slot == i)
+                listener(t->instruction, &slot, layout_type_at(slot.layout, t->offset, t->stride),
+                         context);
+    }
+}
+
 /* In a second analysis, what is loaded from private memory has the type that the first found there.
  */
-kernel_access access_of(const ptx_module *m, const ptx_function *kernel) {
+kernel_access access_tell(const ptx_module *m, const ptx_function *kernel,
+                          access_listener *listener, void *context) {
     watch_slot *slots = allocated(calloc(MOST_SLOTS, sizeof *slots));
     analysis a = {m, kernel, body_of(m, kernel), .found = {slots, .slot_count = 1}};
     a.accesses = array_grown(NULL, &a.access_capacity, 0, sizeof *a.accesses);
@@ -501,6 +511,7 @@ kernel_access access_of(const ptx_module *m, const ptx_function *kernel) {
         }
     if (has_learnt)
         analyse(&a);
+    tell(&a, listener, context);
     size_t kept = 0;
     for (size_t i = 0; i < a.found.slot_count; i++) {
         bool is_used = false;
@@ -520,4 +531,8 @@ kernel_access access_of(const ptx_module *m, const ptx_function *kernel) {
     a.found.slot_count = kept;
     free(a.accesses), free(a.reached);
     return a.found;
+}
+
+kernel_access access_of(const ptx_module *m, const ptx_function *kernel) {
+    return access_tell(m, kernel, NULL, NULL);
 }

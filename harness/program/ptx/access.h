@@ -29,12 +29,22 @@ typedef struct {
 
 kernel_access access_of(const ptx_module *m, const ptx_function *kernel);
 
+/* The same. It also tells `listener` of each load and store, once for each slot that it may reach.
+ * `type` is that of the memory there, or 0. */
+typedef void access_listener(const char *instruction, const watch_slot *slot, word_type type,
+                             void *context);
+kernel_access access_tell(const ptx_module *m, const ptx_function *kernel,
+                          access_listener *listener, void *context);
+/* Whether a slot is shared or local memory, or a table of the compiler's. */
+bool access_is_private(const watch_slot *slot);
+
 /* layout.c: one load or store, at offset + k stride bytes from a pointer, for unknown k. */
 typedef struct {
     size_t slot;
     int64_t offset, stride;
     int bytes;
     word_type type; /* 0 where bytes are only moved */
+    const char *instruction;
 } typed_access;
 
 /* Fills in a slot's layout from its own among these accesses. */

@@ -7,6 +7,7 @@
 #include "harness/program/ptx/ptx.h"
 #include "kernels/watch/plan.h"
 
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -58,6 +59,8 @@ static const operation approximation = {"", 1, false, false,
 
 typedef struct {
     FILE *out;
+    const noise_gains *gains;
+    float gain;
     bool is_double, flushes, is_contrary;
     ptx_span *shifters; /* the registers of this function that hold a shifting constant */
     size_t shifter_count, shifter_capacity;
@@ -91,6 +94,10 @@ static bool is_shifter(const rewriter *w, ptx_span operand) {
  * the precise run. So each such term also takes the next number of ~turn, a counter that starts
  * anew in each launch. */
 static void emit_rounding(const rewriter *w, bool adds) {
+    if (w->gain != 1 && !w->is_double) {
+        emit(w, "mul.rn# ~e, ~e, ");
+        fprintf(w->out, "0f%08X;\n", (unsigned)(ilogbf(w->gain) + 127) << 23);
+    }
     emit(w, w->is_double ? "mov.b64 {~x, ~k}, ~r; mov.b64 {~m, ~n}, ~e; xor.b32 ~h, ~x, ~seed;\n"
                            "mad.lo.u32 ~m, ~n, 0x27D4EB2E, ~m; mad.lo.u32 ~h, ~k, 0x165667B2, ~h;\n"
                            "mad.lo.u32 ~h, ~m, 0x85EBCA6B, ~h;\n"
@@ -220,6 +227,10 @@ static void rewrite_body(rewriter *w, ptx_span span) {
         const operation *o = recognise(w, &i);
         if (!o && !is_atomic_sum(w, &i))
             continue;
+        const char *in_text = span.start + (i.whole.start - body);
+        w->gain = w->gains ? w->gains->gain_at(in_text, w->gains->context) : 1;
+        if (w->gain == 0)
+            continue;
         fwrite(written, 1, (size_t)(i.whole.start - written), w->out);
         o ? rewrite_operation(w, o, &i) : rewrite_atomic_sum(w, &i);
         written = next;
@@ -248,9 +259,8 @@ static void rewrite(rewriter w, const char *ptx) {
     free(w.shifters);
 }
 
-void noise_write(FILE *out, const char *ptx, void *unused) {
-    (void)unused;
-    rewrite((rewriter){.out = out}, ptx);
+void noise_write(FILE *out, const char *ptx, void *gains) {
+    rewrite((rewriter){.out = out, .gains = gains}, ptx);
 }
 
 void noise_write_contrary(FILE *out, const char *ptx, void *unused) {

@@ -6,9 +6,17 @@
 
 #include <stdio.h>
 
-/* A unit_edit. The code takes its seed from the constant WATCH_SEED_NAME, which watch.so sets as it
- * loads it. */
-void noise_write(FILE *out, const char *ptx, void *unused);
+/* With a gain of g, a power of two, an operation in float goes g times as far from its rounded
+ * result toward the exact one, and so past it. The results then move by g times what its rounding
+ * costs them. */
+typedef struct {
+    float (*gain_at)(const char *instruction, void *context); /* 0 leaves it as it is */
+    void *context;
+} noise_gains;
+
+/* A unit_edit, whose context is a noise_gains, or NULL for a gain of 1 everywhere. The code takes
+ * its seed from the constant WATCH_SEED_NAME, which watch.so sets as it loads it. */
+void noise_write(FILE *out, const char *ptx, void *gains);
 /* A unit_edit that rounds to the further neighbour. A constant that is rounded once and used
  * everywhere may go the usual way under every seed, and this shows what it could cost. */
 void noise_write_contrary(FILE *out, const char *ptx, void *unused);

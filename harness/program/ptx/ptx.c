@@ -155,6 +155,17 @@ bool ptx_next_variable(ptx_span *name, const char **text) {
     return false;
 }
 
+int ptx_elements(ptx_span *words, int most, ptx_span operand) {
+    int count = 0;
+    for (const char *next = operand.start; count < most && next < operand.start + operand.length;) {
+        words[count] = ptx_next_token(&next);
+        if (*words[count].start == '-')
+            words[count].length += ptx_next_token(&next).length;
+        count += !strchr("[]{}(),+|!", *words[count].start);
+    }
+    return count;
+}
+
 bool ptx_has(ptx_span opcode, const char *part) {
     for (; opcode.length > 0; opcode.start++, opcode.length--)
         if (*opcode.start == *part && ptx_take(&(ptx_span){opcode.start, opcode.length}, part))

@@ -41,6 +41,10 @@ bool ptx_next_function(ptx_function *found, const char **text);
 /* The name of a variable in global or constant memory. */
 bool ptx_next_variable(ptx_span *name, const char **text);
 
+/* The words of a vector, a list or an address, or the one of a plain operand. Returns their count.
+ */
+int ptx_elements(ptx_span *words, int most, ptx_span operand);
+
 bool ptx_equal(ptx_span one, ptx_span other);
 bool ptx_is(ptx_span span, const char *text);
 /* Whether an opcode has this part, such as ".f32", anywhere. */
