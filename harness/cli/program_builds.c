@@ -15,7 +15,8 @@ static program_recipe recipe_of(const program_options *o, size_t index) {
         return (program_recipe){.name = set->name, .flags = "", .run = set->flags};
     return (program_recipe){set->name, set->flags,
                             .in_command =
-                                (o->sets.given[index] || index == 0) && has_placeholder(o)};
+                                (o->sets.given[index] || index == 0) && has_placeholder(o),
+                            .edit = index == 0 ? o->edit : NULL};
 }
 
 bool program_begin(program_options *o, judgement *j, bool with_fast_math, failure *why) {

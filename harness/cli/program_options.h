@@ -1,4 +1,4 @@
-/* PROGRAM, TOLERANCES and --out, as judge and blame take them. */
+/* PROGRAM, TOLERANCES and --out, as judge, blame and precision take them. */
 #ifndef HARNESS_CLI_PROGRAM_OPTIONS_H
 #define HARNESS_CLI_PROGRAM_OPTIONS_H
 
@@ -15,6 +15,7 @@ typedef struct {
     word_list files, arguments;
     word_list owned;  /* what the request points to */
     const char *name; /* for people */
+    const char *edit; /* of the precise build, as in program_recipe */
     size_t rounds;    /* 0 to go by the time that runs take */
     bool card_shared;
 } program_options;

@@ -26,7 +26,9 @@
     REASON(FLIPS, "flips")                       REASON(PARTS, "other-launches")                   \
     REASON(LATE_UNSEEN, "late-unseen")           REASON(REMOVES_NAN, "removes-nan")                \
     REASON(CONTRARY, "contrary-rounding")                                                          \
-    REASON(RACE, "race")
+    REASON(RACE, "race")                         REASON(UNREACHED, "unreached")                    \
+    REASON(NO_TOLERANCE, "no-tolerance")         REASON(THIN_MARGIN, "thin-margin")                \
+    REASON(ESTIMATED, "estimated")
 // clang-format on
 
 #define AS_ENUM(code, name) REASON_##code,

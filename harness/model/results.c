@@ -21,6 +21,16 @@ const field_info kernel_fields[] = {
 const field_info line_fields[] = {
 #include "harness/model/line_fields.def"
     {0}};
+#undef ENTRY
+#define ENTRY result_array
+static const field_info array_fields[] = {
+#include "harness/model/array_fields.def"
+    {0}};
+#undef ENTRY
+#define ENTRY result_output
+static const field_info output_fields[] = {
+#include "harness/model/output_fields.def"
+    {0}};
 #undef FIELD
 
 #define LIST(name)                                                                                 \
@@ -28,7 +38,8 @@ const field_info line_fields[] = {
 #name "s", #name, name##_fields, sizeof(result_##name), offsetof(results, name##s),        \
             offsetof(results, name##_count)                                                        \
     }
-const list_info result_lists[] = {LIST(row), LIST(kernel), LIST(line), {0}};
+const list_info result_lists[] = {LIST(row),   LIST(kernel), LIST(line),
+                                  LIST(array), LIST(output), {0}};
 
 const field_info run_fields[] = {
 #define FIELD(object, type, name) {#object, #name, TYPE_##type, offsetof(results, name), NULL},
@@ -90,6 +101,14 @@ result_kernel *results_add_kernel(results *r) {
 
 result_line *results_add_line(results *r) {
     return list_add(r, &result_lists[2]);
+}
+
+result_array *results_add_array(results *r) {
+    return list_add(r, &result_lists[3]);
+}
+
+result_output *results_add_output(results *r) {
+    return list_add(r, &result_lists[4]);
 }
 
 void results_clear(results *r) {

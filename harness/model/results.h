@@ -38,6 +38,14 @@ typedef struct {
 typedef struct {
 #include "harness/model/line_fields.def"
 } result_line;
+
+typedef struct {
+#include "harness/model/array_fields.def"
+} result_array;
+
+typedef struct {
+#include "harness/model/output_fields.def"
+} result_output;
 #undef FIELD
 #undef CHOICE
 
@@ -48,7 +56,9 @@ typedef struct {
     result_row *rows;
     result_kernel *kernels;
     result_line *lines;
-    size_t row_count, kernel_count, line_count;
+    result_array *arrays;
+    result_output *outputs;
+    size_t row_count, kernel_count, line_count, array_count, output_count;
 } results;
 
 /* The most variants that a run may have, and so the most rows of one problem. */
@@ -59,6 +69,8 @@ void results_init(results *r);
 result_row *results_add_row(results *r);
 result_kernel *results_add_kernel(results *r);
 result_line *results_add_line(results *r);
+result_array *results_add_array(results *r);
+result_output *results_add_output(results *r);
 void results_clear(results *r);
 
 /* Fills in the fields that say which build a row is. */

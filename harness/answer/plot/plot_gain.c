@@ -49,7 +49,7 @@ static void add_flag_sets(chart *c, const advice *a) {
 
 void plot_gain_error(chart *c, const results *r) {
     advice *a = advice_new(r);
-    if (a->asked && isfinite(a->subject->time.median) &&
+    if (a->asked && !r->rows->about_precision && isfinite(a->subject->time.median) &&
         a->subject->row->purpose != PURPOSE_WORKLOAD)
         add_flag_sets(c, a);
     advice_free(a);

@@ -15,6 +15,7 @@ static const struct plot {
 } plots[] = {
     {"gain-error", .whole = plot_gain_error},
     {"launches", .whole = plot_launches},
+    {"precision", .whole = plot_precision},
     {"accuracy-speed", plot_accuracy_speed, NULL,
      .purposes = {PURPOSE_THROUGHPUT, PURPOSE_HEADLINE, PURPOSE_OWN}},
     {"accuracy", plot_accuracy, NULL, .purposes = {PURPOSE_HEADLINE, PURPOSE_OWN}},

@@ -52,7 +52,7 @@ static void print_builds(const page *p, const results *r) {
     table_finish(&t, p);
 }
 
-/* Builds with the same words share a paragraph. */
+/* Builds with the same words share a paragraph. Two reasons are left to the answer itself. */
 static void print_reasons(const page *p, const results *r) {
     for (size_t i = 0; i < r->row_count; i++) {
         phrase words = program_reason_phrase(&r->rows[i]), names = {""};
@@ -62,7 +62,8 @@ static void print_reasons(const page *p, const results *r) {
                 first = count++ ? first : k;
                 phrase_add(&names, ", ", "%s", text_or(r->rows[k].variant, "?"));
             }
-        if (first != i || !*words.text)
+        if (first != i || !*words.text || r->rows[i].reason == REASON_NO_TOLERANCE ||
+            r->rows[i].reason == REASON_ESTIMATED)
             continue;
         page_paragraph(p, "%s: %s.%s", count == r->row_count ? "Every build" : names.text,
                        words.text, program_remedy(&r->rows[i]).text);
@@ -135,7 +136,8 @@ static void print_noise(const page *p, const result_row *precise) {
                                                      : "",
                    precise->against_reference ? ""
                                               : ", so the precise build's own error is unknown");
-    else if (precise->late_launches > 0 && noise > 0.01)
+    else if (precise->late_launches > 0 && noise > 0.01 &&
+             (precise->chaotic || !precise->about_precision))
         phrase_add(&text, " ",
                    "The program is chaotic: rounding alone moves its results by %s. So builds were "
                    "compared while there were digits, and in %s later launches that started from "
@@ -188,16 +190,20 @@ static void print_notes(const page *p, const result_row *precise) {
         page_paragraph(p, "%s", text.text);
 }
 
+void section_program_findings(const page *p, const results *r) {
+    if (!isnan(r->rows->run_to_run) && r->rows->values_compared > 0)
+        print_noise(p, r->rows);
+    print_notes(p, r->rows);
+    print_reasons(p, r);
+}
+
 void section_program(const page *p, const results *r) {
     if (r->row_count == 0)
         return;
     page_heading(p, "%s", text_or(r->rows->family, "The program"));
     print_builds(p, r);
     print_kernels(p, r);
-    if (!isnan(r->rows->run_to_run) && r->rows->values_compared > 0)
-        print_noise(p, r->rows);
-    print_notes(p, r->rows);
-    print_reasons(p, r);
+    section_program_findings(p, r);
     for (size_t i = 0; p->markdown && i < r->row_count; i++)
         if (r->rows[i].reason == REASON_NONE && r->rows[i].worst_place)
             page_paragraph(p, "%s: at worst, %s.", text_or(r->rows[i].variant, "?"),

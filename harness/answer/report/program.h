@@ -9,6 +9,8 @@
 /* The table of builds, why each is not safe, the kernels' gains, and the notes. A terminal gets
  * only the busiest kernels. */
 void section_program(const page *p, const results *r);
+/* The part of that which has no times: the noise, the notes and the reasons. */
+void section_program_findings(const page *p, const results *r);
 
 /* Why a row is not safe, as a clause with no capital and no full stop; empty if it is safe. */
 phrase program_reason_phrase(const result_row *row);

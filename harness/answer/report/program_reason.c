@@ -83,6 +83,10 @@ phrase program_reason_phrase(const result_row *row) {
     case REASON_NOT_PRECISE:    return phrase_of("the build that should be precise already has %s", subject);
     case REASON_STALE:          return phrase_of("%s was not built again", text_or(row->reason_subject, "the program that ran"));
     case REASON_STALE_KERNELS:  return phrase_of("the program holds device code that this build did not compile");
+    case REASON_UNREACHED:      return phrase_of("the rounding of %s could not be changed", subject);
+    case REASON_NO_TOLERANCE:   return phrase_of("no tolerance says how many digits you need");
+    case REASON_THIN_MARGIN:    return phrase_of("the error is so near the tolerance that a real build may miss it");
+    case REASON_ESTIMATED:      return phrase_of("its error is an estimate, since lines cannot be run in double without an edit");
     case REASON_NOTHING_NEW:    return phrase_of("nothing that the build made was seen to run");
     }
     // clang-format on
@@ -121,6 +125,9 @@ static const char *advice_for(const result_row *row) {
     case REASON_STALE:        return "Build it too, or name it with --ignore if it is someone else's.";
     case REASON_STALE_KERNELS: return "Put `make clean &&' before the build command.";
     case REASON_NOTHING_NEW:  return "Run what the build makes; a static program, or one whose LD_PRELOAD is reset, cannot be seen.";
+    case REASON_UNREACHED:
+    case REASON_THIN_MARGIN:  return "A real build in float, given with --candidate and compared by --output, would settle it.";
+    case REASON_NO_TOLERANCE: return "Give --tol.";
     default:                  return "";
     }
     // clang-format on

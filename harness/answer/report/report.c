@@ -2,6 +2,7 @@
 #include "harness/answer/report/report.h"
 
 #include "harness/answer/report/answer.h"
+#include "harness/answer/report/precision.h"
 #include "harness/answer/report/program.h"
 #include "harness/answer/report/sections.h"
 #include "harness/base/draft.h"
@@ -35,7 +36,7 @@ void report_print(FILE *out, const results *r, report_length length) {
     advice *a = advice_new(r);
     const page p = {.out = out, .brief = length != REPORT_WHOLE && a->answer != ANSWER_NONE};
     if (is_of_a_program(r)) {
-        section_program(&p, r);
+        (precision_mix(r) ? section_precision : section_program)(&p, r);
         advice_free(a);
         return;
     }
@@ -62,7 +63,9 @@ void report_print(FILE *out, const results *r, report_length length) {
 
 void report_print_answer(FILE *out, const results *r) {
     advice *a = advice_new(r);
-    if (a->answer != ANSWER_NONE)
+    if (precision_mix(r))
+        page_paragraph(&(page){.out = out, .brief = true}, "%s", precision_sentence(r).text);
+    else if (a->answer != ANSWER_NONE)
         answer_print(out, a);
     advice_free(a);
 }
@@ -72,11 +75,15 @@ static void write_markdown(FILE *out, const results *r) {
     advice *a = advice_new(r);
     (void)fputs("# ", out);
     page_paragraph(&p, "%s",
-                   a->answer != ANSWER_NONE
+                   precision_mix(r) ? precision_sentence(r).text
+                   : a->answer != ANSWER_NONE
                        ? answer_sentence(a).text
                        : phrase_of("pcrbench: %s", phrase_device(r).text).text);
-    answer_print_flags(&p, a);
-    if (is_of_a_program(r)) {
+    if (!precision_mix(r))
+        answer_print_flags(&p, a);
+    if (precision_mix(r)) {
+        section_precision(&p, r);
+    } else if (is_of_a_program(r)) {
         section_program(&p, r);
     } else {
         section_verdict(&p, a);

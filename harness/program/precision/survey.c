@@ -1,0 +1,204 @@
+#include "harness/program/precision/survey.h"
+
+#include "harness/base/hash.h"
+#include "harness/base/text.h"
+#include "harness/program/blame/edit.h"
+#include "harness/program/blame/places.h"
+#include "harness/program/blame/words.h"
+
+#include <search.h>
+#include <stdlib.h>
+
+/* Where one load or store leads, in all the kernels that were launched. */
+typedef struct {
+    const char *instruction;
+    word_type type;
+    uint64_t array; /* 0 if it may be any of several */
+    char *name;     /* NULL if only its lines can name it */
+    bool is_shared, is_local;
+} target;
+
+typedef struct {
+    survey *survey;
+    const char *ptx, *kernel;
+    const event_log *run;
+    place_map places;
+    void *targets;
+} unit_reader;
+
+static int by_instruction(const void *left, const void *right) {
+    const char *a = ((const target *)left)->instruction, *b = ((const target *)right)->instruction;
+    return (a > b) - (a < b);
+}
+
+static void free_target(void *t) {
+    free(((target *)t)->name), free(t);
+}
+
+/* C++ mangles a function's own variable as _ZZ, the function, E, and a counted name. */
+static phrase plain_name(const char *symbol) {
+    for (const char *at = symbol; text_starts(symbol, "_ZZ") && (at = strchr(at, 'E')); at++) {
+        char *name;
+        const size_t length = strtoul(at + 1, &name, 10);
+        if (length > 0 && length <= strlen(name) && strchr("_", name[length]))
+            return phrase_of("%.*s", (int)length, name);
+    }
+    return phrase_of("%s", strchr("_%", *symbol) || strchr(symbol, '.') ? "" : symbol);
+}
+
+static char *name_of_slot(const watch_slot *slot, const char *kernel) {
+    const phrase variable = plain_name(slot->variable);
+    if (slot->root == ROOT_PARAMETER && slot->loads == 1 && slot->offsets[0] == 0)
+        return text_of("argument %d of %s", slot->parameter + 1, phrase_kernel(kernel).text);
+    if (!*variable.text || slot->loads > 0)
+        return NULL;
+    return access_is_private(slot)
+               ? text_of("shared %s in %s", variable.text, phrase_kernel(kernel).text)
+               : text_of("variable %s", variable.text);
+}
+
+static void note_target(const char *instruction, const watch_slot *slot, word_type type,
+                        void *context) {
+    unit_reader *u = context;
+    const uint64_t owner =
+        hash_text(0, slot->root == ROOT_VARIABLE && !access_is_private(slot) ? "" : u->kernel);
+    const uint64_t array =
+        slot->root == ROOT_ANYWHERE
+            ? 0
+            : hash_text(hash_bytes(owner, slot, offsetof(watch_slot, written)), slot->variable);
+    const bool is_local =
+        access_is_private(slot) &&
+        (text_starts(slot->variable, "__local_depot") || text_starts(slot->variable, "__cudart_"));
+    target t = {instruction, type, array, NULL, access_is_private(slot) && !is_local, is_local};
+    target **known = tfind(&t, &u->targets, by_instruction);
+    if (!known) {
+        t.name = name_of_slot(slot, u->kernel);
+        allocated(tsearch(memcpy(allocated(malloc(sizeof t)), &t, sizeof t), &u->targets,
+                          by_instruction));
+    } else if ((*known)->array != array) {
+        (*known)->array = 0, (*known)->is_local &= is_local;
+        (*known)->type = (*known)->type == type ? type : 0;
+    }
+}
+
+static size_t part_with(survey *s, part wanted) {
+    for (size_t i = s->part_count; i-- > 0;)
+        if (s->parts[i].key == wanted.key)
+            return i;
+    s->parts = array_grown(s->parts, &s->part_capacity, s->part_count, sizeof wanted);
+    s->parts[s->part_count] = wanted;
+    return s->part_count++;
+}
+
+static size_t line_of(unit_reader *u, const ptx_instruction *i, const char *function) {
+    const place at = *i->operands[0].start == '%'
+                         ? places_of(&u->places, i)
+                         : places_stretch_at(&u->places, i->whole.start)->place;
+    const bool is_placed = at.file && at.line > 0;
+    const size_t index = part_with(
+        u->survey, is_placed ? (part){hash_add(hash_text(0, at.file->path), (uint64_t)at.line),
+                                      .file = at.file, at.line}
+                             : (part){.key = hash_text(1, function)});
+    if (!is_placed && !u->survey->parts[index].name)
+        u->survey->parts[index].name = text_of("%s", function);
+    return index;
+}
+
+/* An array without a name goes by a line that writes it, or else by one that reads it. */
+static size_t array_of(survey *s, const step *at, const target *t) {
+    const part line = s->parts[at->line];
+    const bool writes = at->kind != STEP_LOAD, is_known = t && t->array;
+    const size_t index =
+        part_with(s, (part){is_known ? t->array : hash_add(line.key, writes), .is_array = true});
+    part *array = &s->parts[index];
+    const phrase where = line.file
+                             ? phrase_of("%s:%ld", blame_short_path(line.file->path), line.line)
+                             : phrase_of("%s", line.name);
+    if (is_known && t->name)
+        text_set(&array->name, "%s", t->name);
+    else if (!array->name || (writes && !array->is_written))
+        text_set(&array->name, "%s that %s %s",
+                 t && t->is_shared ? "the shared memory" : "the memory", where.text,
+                 writes ? "writes" : "reads");
+    array->is_written |= writes;
+    return index;
+}
+
+static void place_step(step *s, unit_reader *u, const target *t, const char *function) {
+    const bool is_local = (t && t->is_local) || ptx_has(s->instruction.opcode, ".local");
+    s->unit = u->ptx, s->function = u->survey->function_count;
+    s->line = line_of(u, &s->instruction, function);
+    if (s->bytes && is_local && !s->is_atomic)
+        s->kind = STEP_TRANSFER;
+    else if (s->bytes && s->type == WORD_DOUBLE)
+        s->array = array_of(u->survey, s, t);
+    if (is_local || (t && t->is_shared))
+        s->bytes = 0;
+}
+
+static phrase name_of_function(const unit_reader *u, const ptx_function *f) {
+    phrase name = phrase_of("%.*s", PTX_SPAN(f->name));
+    size_t position = 0;
+    for (logged_kernel k; log_next_kernel(&k, u->run, &position); free(k.symbol))
+        name = ptx_is(f->name, k.symbol) ? phrase_kernel(k.name) : name;
+    return name;
+}
+
+static void read_function(unit_reader *u, const ptx_function *f) {
+    survey *s = u->survey;
+    const size_t first = s->step_count;
+    const phrase name = name_of_function(u, f);
+    step_reader reader = {0};
+    const char *next = f->body.start, *end = next + f->body.length;
+    for (ptx_instruction i; ptx_next_statement(&i, &next) && next <= end;) {
+        target *const *known =
+            tfind(&(target){.instruction = i.whole.start}, &u->targets, by_instruction);
+        s->steps = array_grown(s->steps, &s->step_capacity, s->step_count, sizeof *s->steps);
+        step *at = &s->steps[s->step_count];
+        if (!step_recognise(at, s->step_count > first ? at - 1 : NULL, &reader, &i,
+                            known ? (*known)->type : 0))
+            continue;
+        place_step(at, u, known ? *known : NULL, name.text);
+        s->step_count++;
+    }
+    step_reader_clear(&reader);
+    s->function_count++;
+}
+
+/* A math function that is called stays whole, and counts as one operation of its caller's line:
+ * libdevice's have such names, and GCC takes its own from newlib. */
+static void read_unit(unit_reader *u) {
+    if (strstr(u->ptx, "/newlib/libm/") && !strstr(u->ptx, ".entry"))
+        return;
+    ptx_module m;
+    module_read(&m, u->ptx);
+    edit_read_kinds(&u->survey->sources, u->ptx);
+    places_read(&u->places, u->ptx, &u->survey->sources);
+    size_t position = 0;
+    for (logged_kernel k; log_next_kernel(&k, u->run, &position); free(k.symbol)) {
+        const ptx_function *f = module_find(&m, (ptx_span){k.symbol, (int)strlen(k.symbol)});
+        u->kernel = k.name;
+        if (f)
+            free(access_tell(&m, f, note_target, u).slots);
+    }
+    for (size_t i = 0; i < m.function_count; i++)
+        if (!text_starts(m.functions[i].name.start, "__internal_") &&
+            !text_starts(m.functions[i].name.start, "__nv_"))
+            read_function(u, &m.functions[i]);
+    tdestroy(u->targets, free_target);
+    places_clear(&u->places), module_clear(&m);
+}
+
+void survey_read(survey *s, const device_code *code, const event_log *run, const char *prefix) {
+    *s = (survey){0};
+    sources_init(&s->sources, prefix);
+    for (size_t i = 0; i < code->count; i++)
+        read_unit(&(unit_reader){s, code->units[i].ptx, .run = run});
+}
+
+void survey_clear(survey *s) {
+    for (size_t i = 0; i < s->part_count; i++)
+        free(s->parts[i].name);
+    free(s->parts), free(s->steps), sources_clear(&s->sources);
+    *s = (survey){0};
+}
