@@ -309,8 +309,9 @@ watch/%: plain-tests
 sanitize: $(foreach tool,memcheck racecheck,$(WATCHED_TESTS:%=watch/$(tool)/%))
 
 # What test_replay goes through. They must be made again when a record's layout or a job's key changes.
-recordings: all $(BUILD)/tests/gpu/test_judge
-	$(Q)rm -rf $(BUILD)/recordings && RECORDINGS=$(abspath $(BUILD))/recordings scripts/run-tests.sh $(BUILD)/tests/gpu/test_judge
+RECORDERS := $(addprefix $(BUILD)/tests/gpu/,test_judge test_precision)
+recordings: all $(RECORDERS)
+	$(Q)rm -rf $(BUILD)/recordings && RECORDINGS=$(abspath $(BUILD))/recordings scripts/run-tests.sh $(RECORDERS)
 	$(Q)for name in $$(ls $(BUILD)/recordings); do \
 	    tar -C $(BUILD)/recordings --owner=0 --group=0 -cJf tests/recordings/$$name.tar.xz $$name; done
 
