@@ -79,7 +79,7 @@ class RepeatedBatch {
         return ceiling / time_cold(samples, [&] { solve(method); });
     }
 
-    // Of the last system. PCR_HYBRID's residual is small only where no pivoting is needed.
+    // Of the last system. PCR_HYBRID may flag it.
     void check_answers(pcr_method method) {
         const int64_t last = shape.systems - 1, n = shape.n;
         Real x[longest], diagonal[longest];
@@ -95,7 +95,7 @@ class RepeatedBatch {
                           (sharing == Sharing::shifts ? shifts[size_t(last)] : 0);
         system.b = diagonal;
         const double ratio = reference_check_residual(&system, x).ratio;
-        if (outcome != PCR_SYSTEM_SOLVED || !(ratio < (method == PCR_HYBRID ? 1e7 : 30)))
+        if (outcome == PCR_SYSTEM_SOLVED ? !(ratio < 30) : method != PCR_HYBRID || !(ratio < 1e7))
             (void)fprintf(stderr, "method %d, n %ld, %zu bytes: status %d, residual ratio %g\n",
                           method, n, sizeof(Real), outcome, ratio),
                 wrong++;

@@ -100,10 +100,10 @@ inline bool report_kinds(const device &gpu, const char *folder, int step) {
         step, PCRBENCH_COMMIT);
     int wrong = add_kinds<float>(&p, gpu, step);
     wrong += add_kinds<double>(&p, gpu, step);
-    page_paragraph(
-        &p,
-        "The last system of every batch was checked, and %d had a large residual or were flagged.",
-        wrong);
+    page_paragraph(&p,
+                   "The last system of every batch was checked, and %d had a large residual or "
+                   "were wrongly flagged.",
+                   wrong);
     page_command(&p, "make benchmarks && PCRBENCH_HOME=build build/benchmarks/sweep.gpu --kinds %d",
                  step);
     draft_close(p.out);

@@ -48,6 +48,9 @@ inline float __int_as_float(int bits) {
 inline uint32_t __float_as_uint(float value) {
     return emulator::same_bits<uint32_t>(value);
 }
+inline float __uint_as_float(uint32_t bits) {
+    return emulator::same_bits<float>(bits);
+}
 inline long long __double_as_longlong(double value) {
     return emulator::same_bits<long long>(value);
 }

@@ -45,7 +45,7 @@ struct Accurate : Vouching<Real> {
     static constexpr TmaUse tma_use = TmaUse::unless_wide_runs;
 
     static __host__ __device__ int team_bytes(int threads) {
-        return int(Team<double>::shared_bytes(threads, true));
+        return int(Team<double>::shared_bytes<Doubted>(threads));
     }
     static size_t shared_bytes(const TileSize &size, bool summarising) {
         return summarising ? Compensated::shared_bytes(size, true)
@@ -58,7 +58,7 @@ struct Accurate : Vouching<Real> {
     template <int Rows, bool Tight, typename RowsOf>
     static __device__ __forceinline__ Answer<double, Rows>
     solve(const Tile<Real> &tile, const RowsOf &rows, EndKind kind, Warnings) {
-        Team<double> team(tile.seat, tile.free_shared(), true);
+        Team<double> team(tile.seat, tile.free_shared(), Doubted(0));
         Poll poll = poll_of(tile);
         Dominance dominance;
         const auto row_at = [&](int i) { return dominance.widen(rows, i); };
@@ -157,7 +157,7 @@ struct Accurate : Vouching<Real> {
     static __device__ __forceinline__ Findings factor(const Tile<Real> &tile,
                                                       const SharedRows<Real> &rows,
                                                       Recorder<double> recorder, EndKind kind) {
-        Team<double> team(tile.seat, tile.free_shared(), true);
+        Team<double> team(tile.seat, tile.free_shared(), Doubted(0));
         Poll poll = poll_of(tile);
         Dominance dominance;
         const auto row_at = [&](int i) { return dominance.widen(rows, i); };

@@ -10,29 +10,75 @@
 
 namespace pcr {
 
-struct Doubted {
-    // Times any row's entries, this neither overflows nor is lost.
-    static constexpr double one_rounding = 0x1p-40;
-    static constexpr int rounding_exponent = -40;
-    double value, doubt;
+template <typename Real, int RoundingExponent>
+struct WithDoubt {
+    static constexpr int rounding_exponent = RoundingExponent;
+    static constexpr Real one_rounding = 1 / Real(int64_t(1) << -RoundingExponent);
+    Real value, doubt;
 
-    Doubted() = default;
-    __device__ explicit Doubted(double plain, double bound = one_rounding)
+    WithDoubt() = default;
+    __device__ explicit WithDoubt(Real plain, Real bound = one_rounding)
         : value(plain), doubt(bound) {}
+
+    friend __device__ __forceinline__ WithDoubt operator*(Real left, WithDoubt right) {
+        return WithDoubt(left * right.value, fabs(left) * right.doubt);
+    }
+    friend __device__ __forceinline__ WithDoubt operator*(WithDoubt left, Real right) {
+        return right * left;
+    }
+    friend __device__ __forceinline__ WithDoubt operator-(Real left, WithDoubt right) {
+        return WithDoubt(left - right.value, right.doubt);
+    }
+    friend __device__ __forceinline__ WithDoubt operator-(WithDoubt left, WithDoubt right) {
+        return WithDoubt(left.value - right.value, left.doubt + right.doubt);
+    }
 };
 
-__device__ __forceinline__ Doubted operator*(double left, Doubted right) {
-    return Doubted(left * right.value, fabs(left) * right.doubt);
+// PCR_ACCURATE's. Times any row's entries, its rounding neither overflows nor is lost.
+using Doubted = WithDoubt<double, -40>;
+
+// PCR_HYBRID's. It counts 16 times the true rounding, so a doubt of 2 is an eighth of the answer.
+template <typename Real>
+using Checked = WithDoubt<Real, sizeof(Real) == sizeof(float) ? -20 : -49>;
+
+template <typename Real, int RoundingExponent>
+__device__ __forceinline__ Equation<Real, WithDoubt<Real, RoundingExponent>>
+scaled(const Row<Real, WithDoubt<Real, RoundingExponent>> &row, Real inverse) {
+    using Rhs = WithDoubt<Real, RoundingExponent>;
+    return {row.a * inverse, row.c * inverse,
+            Rhs(row.d.value * inverse, fma(row.d.doubt, fabs(inverse), Rhs::one_rounding))};
 }
-__device__ __forceinline__ Doubted operator*(Doubted left, double right) {
-    return right * left;
-}
-__device__ __forceinline__ Doubted operator-(double left, Doubted right) {
-    return Doubted(left - right.value, right.doubt);
-}
-__device__ __forceinline__ Doubted operator-(Doubted left, Doubted right) {
-    return Doubted(left.value - right.value, left.doubt + right.doubt);
-}
+
+// A doubt as it passes between threads. This one is a byte, in quarters of an octave from one
+// rounding up, since PCR_HYBRID's tiles fill the shared memory.
+template <typename Rhs>
+struct ShortDoubt {
+    using Bits = unsigned char;
+    using Real = decltype(Rhs::doubt);
+    static constexpr bool is_float = sizeof(Real) == sizeof(float);
+    static constexpr int shift = (is_float ? 23 : exponent_shift) - 2;
+    static constexpr int least = 4 * ((is_float ? 127 : exponent_bias) + Rhs::rounding_exponent);
+
+    static __device__ Bits of(Real doubt) {
+        return Bits(larger(smaller(int(unsigned(leading_bits(doubt)) >> shift) - least, 255), 0));
+    }
+    static __device__ Real widened(Bits bits) {
+        const int middle = (bits << shift) + ((2 * least + 1) << (shift - 1));
+        if constexpr (is_float)
+            return __uint_as_float(unsigned(middle));
+        else
+            return of_magnitude(middle);
+    }
+};
+
+template <>
+struct ShortDoubt<Doubted> {
+    using Bits = unsigned short; // an exponent and five bits
+    static constexpr int shift = 15;
+
+    static __device__ Bits of(double doubt) { return Bits(leading_bits(doubt) >> shift); }
+    static __device__ double widened(Bits bits) { return of_magnitude(bits << shift); }
+};
 
 // Every term that an elimination rounds is at most 1 or c times a doubt that it inherits, so only
 // the division by a pivot need add one: a rounding of each of the two unknowns that are left.
@@ -52,6 +98,19 @@ template <typename Rhs>
 struct CommonDoubt {
     __device__ Equation<Rhs> take_from(const Equation<Rhs> &equation) const { return equation; }
     __device__ Equation<Rhs> give_to(const Equation<Rhs> &equation) const { return equation; }
+};
+
+// CheckedSweep has judged these already.
+template <typename Real, int RoundingExponent>
+struct CommonDoubt<WithDoubt<Real, RoundingExponent>> {
+    using Rhs = WithDoubt<Real, RoundingExponent>;
+
+    __device__ Equation<Real> take_from(const Equation<Real, Rhs> &equation) const {
+        return {equation.a, equation.c, equation.d.value};
+    }
+    __device__ Equation<Real, Rhs> give_to(const Equation<Real> &equation) const {
+        return {equation.a, equation.c, Rhs(equation.d)};
+    }
 };
 
 template <>

@@ -36,8 +36,8 @@ class Level : public Launcher<typename Method::Stored> {
         const auto array = [&](int index) {
             return reinterpret_cast<Coarse *>(workspace + size_t(index) * coarse_array_bytes());
         };
-        const CoarseSystem<Coarse> coarse = {array(0), array(1), array(2), array(3),
-                                             array(4), array(5), array(6)};
+        const CoarseSystem<Coarse> coarse = {array(0), array(1), array(2), array(3), array(4),
+                                             array(5), array(6), array(7), array(8)};
         const pcr_shape shape = coarse_shape();
         const int64_t rows = shape.n * shape.systems;
         cudaError_t error = cudaSuccess;
@@ -51,8 +51,10 @@ class Level : public Launcher<typename Method::Stored> {
             error = launch_overlapping(join_tiles<Coarse>, ceil_div(rows, 128), 128, 0, stream,
                                        coarse, shape.n, rows);
         if (!error)
-            error = Coarser(card, shape, {coarse.a, coarse.b, coarse.c, coarse.d, coarse.d})
-                        .queue({nullptr, outcome.warnings}, workspace + own_bytes(), stream);
+            error = Coarser(card, shape,
+                            {coarse.a, coarse.b, coarse.c, coarse.d, coarse.d, nullptr, PCR_NO_PIN,
+                             arrays.is_complex, true})
+                        .queue(outcome, workspace + own_bytes(), stream);
         return error ? error
                      : this->launch_tiles(finish_tiles<Method, long_rows, long_threads>,
                                           tiling.blocks, shared(false), stream, outcome, coarse);

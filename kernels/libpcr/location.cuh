@@ -17,7 +17,8 @@ struct Arrays {
     // These count only with a shared matrix. They and the status go by the caller's systems.
     const Stored *shifts = nullptr;
     int64_t pinned = PCR_NO_PIN;
-    int is_complex = 0; // each of those is two here, its real part and its imaginary part
+    int is_complex = 0;     // each of those is two here, its real part and its imaginary part
+    bool is_coarse = false; // these are the rows that join_tiles made
 
     tma::Map maps[array_count + 1] = {}; // of a, b, c, d and x, if they move by the box
 

@@ -23,6 +23,9 @@ __device__ __forceinline__ int leading_bits(float number) {
 __device__ __forceinline__ int magnitude(double number) {
     return __double2hiint(number) & INT32_MAX;
 }
+__device__ __forceinline__ int magnitude(float number) {
+    return leading_bits(number) & INT32_MAX;
+}
 __device__ __forceinline__ double of_magnitude(int magnitude) {
     return __longlong_as_double(static_cast<long long>(magnitude) << 32);
 }

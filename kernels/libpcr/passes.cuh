@@ -38,14 +38,21 @@ template <typename Number, int Rows>
 struct Answer {
     Unknowns<Number, Rows> unknowns;
     bool vouched;
+    bool is_known_finite = false;
 };
 
 // One entry for each tile, system after system. The coarse solution replaces d.
 template <typename Number>
 struct CoarseSystem {
-    static constexpr int array_count = 7;
+    static constexpr bool has_doubts = std::is_floating_point_v<Number>;
+    static constexpr int array_count = has_doubts ? 9 : 7;
     Number *a, *b, *c, *d;
     Number *first_a, *first_c, *first_d;
+    Number *doubt, *first_doubt;
+
+    __device__ Equation<Number> first(int64_t row) const {
+        return {first_a[row], first_c[row], first_d[row]};
+    }
 };
 
 template <typename Method>
@@ -62,12 +69,15 @@ __device__ __forceinline__ void deliver(const Outcome &outcome, const Tile<Store
     const OwnRows<Stored> rows = tile.rows.only_d();
     bool finite = true;
 #pragma unroll
-    for (int i = 0; i < Rows; i++) {
-        const Stored x = Stored(answer.unknowns.x[i]);
-        rows.replace(array_d, i, x);
-        if constexpr (std::is_floating_point_v<Stored>)
-            finite &= isfinite(x);
-    }
+    for (int i = 0; i < Rows; i++)
+        rows.replace(array_d, i, Stored(answer.unknowns.x[i]));
+    if constexpr (std::is_floating_point_v<Stored>)
+        if (!answer.is_known_finite) {
+            keep_conditional();
+#pragma unroll
+            for (int i = 0; i < Rows; i++)
+                finite &= isfinite(Stored(answer.unknowns.x[i]));
+        }
     outcome.raise(tile, finite, answer.vouched);
     tile.store();
 }
@@ -108,16 +118,24 @@ __global__ void __launch_bounds__(Threads, 1)
     }
 }
 
-template <typename Stored, typename Number>
+template <typename Stored, typename Number, typename Rhs>
 __device__ __forceinline__ void hand_up(const CoarseSystem<Number> &coarse, const Tiling &tiling,
-                                        const Tile<Stored> &tile, const Summary<Number> &summary) {
+                                        const Tile<Stored> &tile,
+                                        const Summary<Number, Rhs> &summary) {
     const auto &[first, last] = summary;
     const int64_t row = coarse_row(tiling, tile);
+    const auto put = [&](Number *values, Number *doubts, Rhs d) {
+        if constexpr (CoarseSystem<Number>::has_doubts)
+            values[row] = d.value, doubts[row] = d.doubt;
+        else
+            values[row] = d;
+    };
     if (tile.active && tile.seat.position == 0)
-        coarse.first_a[row] = first.a, coarse.first_c[row] = first.c, coarse.first_d[row] = first.d;
+        coarse.first_a[row] = first.a, coarse.first_c[row] = first.c,
+        put(coarse.first_d, coarse.first_doubt, first.d);
     if (tile.active && tile.seat.position == tile.seat.size - 1)
         coarse.a[row] = last.a, coarse.b[row] = last.b, coarse.c[row] = last.c,
-        coarse.d[row] = last.d;
+        put(coarse.d, coarse.doubt, last.d);
 }
 
 template <typename Method, int Rows, int Threads>
@@ -156,7 +174,8 @@ __global__ void __launch_bounds__(Threads, 1)
     }
 }
 
-// Makes the summaries tridiagonal: each last row takes in the next tile's first.
+// Makes the summaries tridiagonal: each last row takes in the next tile's first. A row with a doubt
+// is scaled until that is about one rounding, so that the coarse system needs no array for it.
 template <typename Number>
 __global__ void join_tiles(CoarseSystem<Number> coarse, int64_t n, int64_t rows) {
     const int64_t i = int64_t(blockIdx.x) * blockDim.x + threadIdx.x;
@@ -164,10 +183,17 @@ __global__ void join_tiles(CoarseSystem<Number> coarse, int64_t n, int64_t rows)
     if (i >= rows)
         return;
     const int64_t next = (i + 1) % n == 0 ? i + 1 - n : i + 1;
-    const Row<Number> row = eliminate_right<Number, Number>(
-        {coarse.a[i], coarse.b[i], coarse.c[i], coarse.d[i]},
-        {coarse.first_a[next], coarse.first_c[next], coarse.first_d[next]}, FreshFactors());
-    coarse.b[i] = row.b, coarse.c[i] = row.c, coarse.d[i] = row.d;
+    Row<Number> row = eliminate_right<Number, Number>(
+        {coarse.a[i], coarse.b[i], coarse.c[i], coarse.d[i]}, coarse.first(next), FreshFactors());
+    if constexpr (CoarseSystem<Number>::has_doubts) {
+        const Number doubt = coarse.doubt[i] + fabs(coarse.c[i]) * coarse.first_doubt[next] +
+                             fabs(row.b) * Checked<Number>::one_rounding;
+        const int scale = doubt > 0 && isfinite(doubt)
+                              ? Checked<Number>::rounding_exponent - 1 - ilogb(doubt)
+                              : 0;
+        row = {ldexp(row.a, scale), ldexp(row.b, scale), ldexp(row.c, scale), ldexp(row.d, scale)};
+    }
+    coarse.a[i] = row.a, coarse.b[i] = row.b, coarse.c[i] = row.c, coarse.d[i] = row.d;
 }
 
 template <typename Method, int Rows, int Threads>
@@ -180,11 +206,15 @@ __global__ void __launch_bounds__(Threads, 1)
     const Tile<typename Method::Stored> tile(tiling, arrays, int(gridDim.x - 1 - blockIdx.x),
                                              {Rows}, Extent::any);
     await_earlier_kernels();
-    const Coarse *end = coarse.d + coarse_row(tiling, tile);
+    const int64_t row = coarse_row(tiling, tile);
+    const int64_t next = row + 1 - (tile.part == tiling.parts - 1 ? tiling.parts : 0);
+    const Coarse *end = coarse.d + row;
     const Coarse before = tile.part > 0           ? end[-1]
                           : tiling.shape.periodic ? end[tiling.parts - 1]
                                                   : Coarse(0);
-    const Ends<Coarse> ends = {EndKind::given, before, *end};
+    const Ends<Coarse> ends = {EndKind::given, before, *end,
+                               evaluate(coarse.first(row), before, *end, FreshFactors()),
+                               evaluate(coarse.first(next), *end, coarse.d[next], FreshFactors())};
     const int warning = Method::warns ? outcome.warnings.of(tile.system_in_batch()) : 0;
     tile.load();
     deliver(outcome, tile, Method::template finish<Rows>(tile, ends, warning));

@@ -2,6 +2,7 @@
 #ifndef KERNELS_LIBPCR_PLAIN_CUH
 #define KERNELS_LIBPCR_PLAIN_CUH
 
+#include "checked.cuh"
 #include "sharing.cuh"
 
 namespace pcr {
@@ -11,6 +12,7 @@ struct Plain {
     using Stored = Real;
     using Working = Real;
     using Coarser = Plain;
+    using Rhs = Checked<Real>;
     static constexpr bool has_short_cut = false, summarises_quickly = false, warns = false;
 
     static constexpr bool is_float = sizeof(Real) == sizeof(float);
@@ -26,16 +28,54 @@ struct Plain {
     static constexpr TmaUse tma_use = TmaUse::never;
 
     static size_t shared_bytes(const TileSize &size, bool /*summarising*/) {
-        return Team<Real>::shared_bytes(size.threads());
+        return Team<Real>::template shared_bytes<Rhs>(size.threads());
     }
 
+    // join_tiles has scaled each coarse row to the same doubt, and the caller's own have none.
+    template <typename RowsOf>
+    static __device__ __forceinline__ auto doubted_rows(const Tile<Real> &tile,
+                                                        const RowsOf &rows) {
+        const Real doubt = tile.is_coarse() ? Rhs::one_rounding : 0;
+        return [&rows, doubt](int i) {
+            const Row<Real> row = rows.at(i);
+            return Row<Real, Rhs>{row.a, row.b, row.c, Rhs(row.d, doubt)};
+        };
+    }
+
+    // Vouches for the matrix alone. The residuals of the caller's own rows cover a coarse sweep.
     template <int Rows, typename RowsOf, typename Factors = FreshFactors>
     static __device__ __forceinline__ Answer<Real, Rows>
-    solve_rows(const Tile<Real> &tile, const RowsOf &rows, Ends<Real> ends, Factors factors = {}) {
-        Team<Real> team(tile.seat, tile.free_shared());
-        Reduction<Real, Rows, AnyPivot, Real, Factors> reduction(team, factors);
-        const auto row_at = [&](int i) { return rows.at(i); };
-        return {reduction.solve(ends, rows.absent, row_at), true};
+    eliminate(Team<Real> &team, const Tile<Real> &tile, const RowsOf &rows, const Ends<Real> &ends,
+              Factors factors = {}) {
+        CheckedSweep<Real> sweep;
+        const Unknowns<Rhs, Rows> found =
+            Reduction<Real, Rows, AnyPivot, Rhs, Factors>(team, factors)
+                .solve({ends.kind, Rhs(ends.before), Rhs(ends.last)}, rows.absent,
+                       doubted_rows(tile, rows), sweep);
+        Answer<Real, Rows> answer = {{found.before.value, {}},
+                                     sweep.has_digits(found.x[Rows - 1]) &&
+                                         (sweep.is_stable(Rows) || tile.is_coarse())};
+#pragma unroll
+        for (int i = 0; i < Rows; i++)
+            answer.unknowns.x[i] = found.x[i].value;
+        return answer;
+    }
+
+    template <int Rows, typename RowsOf>
+    static __device__ __forceinline__ Answer<Real, Rows>
+    with_residual(Answer<Real, Rows> answer, Team<Real> &team, const Tile<Real> &tile,
+                  const RowsOf &rows, const Ends<Real> &ends) {
+        answer.is_known_finite = Residual<Real>::is_small(team, answer.unknowns.x, rows.absent,
+                                                          ends, [&] { return rows.at(Rows - 1); });
+        answer.vouched &= answer.is_known_finite || tile.is_coarse();
+        return answer;
+    }
+
+    template <int Rows, typename RowsOf>
+    static __device__ __forceinline__ Answer<Real, Rows>
+    solve_rows(const Tile<Real> &tile, const RowsOf &rows, const Ends<Real> &ends) {
+        Team<Real> team(tile.seat, tile.free_shared(), Rhs(0));
+        return with_residual(eliminate<Rows>(team, tile, rows, ends), team, tile, rows, ends);
     }
 
     template <int Rows, bool Tight, typename RowsOf>
@@ -51,27 +91,37 @@ struct Plain {
     }
 
     template <int Rows>
-    static __device__ __forceinline__ Summary<Real> summarise(const Tile<Real> &tile, Warnings) {
-        Team<Real> team(tile.seat, tile.free_shared());
-        const auto row_at = [&](int i) { return tile.rows.at(i); };
-        return Reduction<Real, Rows>(team).summarise(tile.rows.absent, row_at);
+    static __device__ __forceinline__ Summary<Real, Rhs> summarise(const Tile<Real> &tile,
+                                                                   Warnings) {
+        Team<Real> team(tile.seat, tile.free_shared(), Rhs(0));
+        return Reduction<Real, Rows, AnyPivot, Rhs>(team).summarise(tile.rows.absent,
+                                                                    doubted_rows(tile, tile.rows));
     }
 
-    struct Findings {};
+    struct Findings {
+        bool is_sound;
+    };
 
     template <int Rows>
     static __device__ __forceinline__ Findings factor(const Tile<Real> &tile,
                                                       const SharedRows<Real> &rows,
                                                       Recorder<Real> recorder, EndKind kind) {
-        solve_rows<Rows>(tile, rows, {kind}, recorder);
-        return {};
+        Team<Real> team(tile.seat, tile.free_shared(), Rhs(0));
+        const bool vouched = eliminate<Rows>(team, tile, rows, {kind}, recorder).vouched;
+        return {!__syncthreads_or(tile.active && !vouched)};
     }
 
     template <int Rows>
     static __device__ __forceinline__ Answer<Real, Rows>
     apply(const Tile<Real> &tile, const SharedRows<Real> &rows, Player<Real> player, EndKind kind,
-          Findings) {
-        return solve_rows<Rows>(tile, rows, {kind}, player);
+          Findings matrix) {
+        Team<Real> team(tile.seat, tile.free_shared());
+        const auto row_at = [&](int i) { return rows.at(i); };
+        const Answer<Real, Rows> answer = {
+            Reduction<Real, Rows, AnyPivot, Real, Player<Real>>(team, player)
+                .solve({kind}, rows.absent, row_at),
+            matrix.is_sound};
+        return with_residual(answer, team, tile, rows, {kind});
     }
 };
 

@@ -34,13 +34,15 @@ template <typename Number>
 struct Ends {
     EndKind kind;
     Number before = Number(0), last = Number(0); // zero unless given
+    // Likewise: the team's first unknown and the next team's, as their summaries have them.
+    Number first = Number(0), after = Number(0);
 };
 
 // An open team's rows, as the coarser system sees them. Every left is the unknown before the team.
-template <typename Number>
+template <typename Number, typename Rhs = Number>
 struct Summary {
-    Equation<Number> first; // in the first thread; right: the team's last unknown
-    Row<Number> last;       // in the last thread; right: the next team's first unknown
+    Equation<Number, Rhs> first; // in the first thread; right: the team's last unknown
+    Row<Number, Rhs> last;       // in the last thread; right: the next team's first unknown
 };
 
 // Makes the equation of a thread's row i, given one over its pivot.
@@ -66,7 +68,7 @@ class Reduction {
 
     template <typename RowAt, typename Sweep = FreshSweep>
     __device__ __forceinline__ Unknowns<Rhs, Rows> solve(Ends<Rhs> ends, int absent, RowAt row_at,
-                                                         Sweep equation_of = {}) {
+                                                         Sweep &&equation_of = {}) {
         const Segment segment = sweep(absent, row_at, equation_of);
         Row<Number, Rhs> joined;
         const Link link = reduce(joined, segment, ends.kind != EndKind::closed);
@@ -90,13 +92,13 @@ class Reduction {
     }
 
     template <typename RowAt>
-    __device__ __forceinline__ Summary<Number> summarise(int absent, RowAt row_at) {
+    __device__ __forceinline__ Summary<Number, Rhs> summarise(int absent, RowAt row_at) {
         const Segment segment = sweep(absent, row_at, FreshSweep());
-        Row<Number> joined;
+        Row<Number, Rhs> joined;
         const Link link = reduce(joined, segment, true);
         publish(link);
         return {reach_further(segment.first, link, factors),
-                eliminate_left(segment.last, team.behind(1), factors)};
+                eliminate_left(segment.last, team.template behind<Rhs>(1), factors)};
     }
 
   private:
@@ -121,7 +123,7 @@ class Reduction {
     }
 
     template <typename RowAt, typename Sweep>
-    __device__ __forceinline__ Segment sweep(int absent, RowAt row_at, Sweep equation_of) {
+    __device__ __forceinline__ Segment sweep(int absent, RowAt row_at, Sweep &&equation_of) {
         Segment segment;
         Link previous = equals_left<Number, Rhs>();
         segment.first = equals_right<Number, Rhs>();

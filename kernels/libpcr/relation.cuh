@@ -2,7 +2,8 @@
 //
 // A singular matrix seldom gives a pivot of exactly zero, so two signs of it are followed. Noise
 // shows a matrix that is singular to working precision, but also one that is only badly scaled.
-// Cancellation is common too, but no pivot can vanish without it.
+// Cancellation is common too, but no pivot can vanish without it. Without it, noise still spoils
+// an unknown that is not far larger than d.
 #ifndef KERNELS_LIBPCR_RELATION_CUH
 #define KERNELS_LIBPCR_RELATION_CUH
 
@@ -42,6 +43,17 @@ __device__ __forceinline__ Relation<Count> either(bool first, const Relation<Cou
 // than comparisons.
 struct Cancellation {
     int signs;
+    unsigned largest_d; // over its row's noise, as a difference of magnitudes plus 2^31
+
+    __device__ void note_d(const Relation<3> &row) {
+        const unsigned size =
+            (unsigned(leading_bits(row.d)) | 1u << 31) - unsigned(leading_bits(row.noise));
+        largest_d = size > largest_d ? size : largest_d;
+    }
+    __device__ Cancellation with(Cancellation other) const {
+        return {signs | other.signs, largest_d > other.largest_d ? largest_d : other.largest_d};
+    }
+    __device__ int exponent_of_d() const { return int(largest_d >> exponent_shift) - 2048; }
 
     __device__ void watch(double sum, double term) {
         signs |= __double2hiint(fma(fabs(term), -0.5, fabs(sum)));

@@ -50,7 +50,7 @@ __device__ __forceinline__ Middle merge(Segment &merged, const Segment &left,
     }
     Relation<5> three[3];
     Middle middle;
-    merged.cancellation = {left.cancellation.signs | right.cancellation.signs};
+    merged.cancellation = left.cancellation.with(right.cancellation);
     middle.before = eliminate_last<2>(three, merged.cancellation, all);
     middle.after = eliminate_last(merged.relations, merged.cancellation, three);
     return middle;

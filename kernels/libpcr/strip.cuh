@@ -13,7 +13,8 @@ template <typename Real>
 class Strip {
     // Allowing for one rounding would miss some singular rings. Doubles have little room for more
     // than two, which already flag a few matrices with a condition number of 0.1 / u.
-    static constexpr double rounding = sizeof(Real) == sizeof(float) ? 0x1p-48 : 0x1p-52;
+    static constexpr int rounding_exponent = sizeof(Real) == sizeof(float) ? -48 : -52;
+    static constexpr double rounding = 1 / double(int64_t(1) << -rounding_exponent);
     static constexpr int row_bits = 63;
     using Pivot = std::conditional_t<sizeof(Real) == sizeof(float), ModeratePivot, AnyPivot>;
 
@@ -36,6 +37,7 @@ class Strip {
             {{{first.of[0], first.of[1], first.of[2], 0}, first.d, first.noise},
              {{0, second.of[0], second.of[1], second.of[2]}, second.d, second.noise}},
             {}};
+        segment.cancellation.note_d(first), segment.cancellation.note_d(second);
         int i = begin + 2;
         if (seems_dominant() && take_rows<Keeps, Order::natural, 4>(segment, i))
             take_rows<Keeps, Order::natural, 1>(segment, i);
@@ -52,11 +54,10 @@ class Strip {
         };
         Known x = {Real(left.before.x), Real(left.after.x), Real(right.before.x),
                    Real(right.after.x)};
-        // The noise is doubled, since a single bit shows whether a number is 2 or more.
-        Known noise = {2 * Real(left.before.noise), 2 * Real(left.after.noise),
-                       2 * Real(right.before.noise), 2 * Real(right.after.noise)};
-        const Real own_noise = 2 * Real(of_magnitude(noisiest));
-        int noise_bits = leading_bits(noise.first) | leading_bits(noise.next);
+        Known noise = {Real(left.before.noise), Real(left.after.noise), Real(right.before.noise),
+                       Real(right.after.noise)};
+        const Real own_noise = Real(of_magnitude(noisiest));
+        int most_noise = larger(magnitude(noise.first), magnitude(noise.next));
 #pragma unroll 4
         for (int i = end - 1; i > begin + 1; i--, from_new_row >>= 1) {
             const Real far = word(array_a, i), first = word(array_b, i), next = word(array_c, i);
@@ -71,15 +72,26 @@ class Strip {
             advance(noise, 0);
             if (i == (noisiest & row_bits))
                 noise.next += copysign(own_noise, noise.next);
-            noise_bits |= leading_bits(noise.next);
+            most_noise = larger(most_noise, magnitude(noise.next));
         }
         word(array_d, smaller(begin + 1, end - 1)) = x.next, word(array_d, begin) = x.first;
         // An unknown that is not finite has spoiled all that were found after it.
         finite = isfinite(x.next) && isfinite(x.first);
-        regular = !(noise_bits & at_least_two) || !left.cancellation.was_seen();
+        regular = most_noise < magnitude(Real(1)) ||
+                  (!left.cancellation.was_seen() && outgrows(most_noise, left.cancellation));
     }
 
   private:
+    // Whether x has three digits left, if its error is this noise times the largest d.
+    __device__ bool outgrows(int most_noise, Cancellation system) const {
+        int largest = 0;
+#pragma unroll 1
+        for (int i = begin; i < end; i++)
+            largest = larger(largest, magnitude(word(array_d, i)));
+        constexpr int shift = sizeof(Real) == sizeof(float) ? 23 : exponent_shift;
+        return (largest - most_noise) >> shift > system.exponent_of_d() + rounding_exponent + 10;
+    }
+
     __device__ __forceinline__ Real &word(int array, int i) const {
         return shared_word<Real>(array * rows.array_step, rows.start + i * rows.step);
     }
@@ -168,6 +180,7 @@ class Strip {
                            two.noise * fabs(inverse),
                            false};
         Cancellation &cancellation = segment.cancellation;
+        cancellation.note_d(row);
         const double factor = one.of[2];
         one = {{one.of[0], cancellation.subtract(one.of[1], factor, kept.first),
                 negated_product(factor, kept.next), 0},
@@ -205,6 +218,7 @@ class Strip {
                            is_new};
 
         Cancellation &cancellation = segment.cancellation;
+        cancellation.note_d(row);
         const double factor = worse.of[2];
         one = {{cancellation.subtract(worse.of[0], factor, before),
                 cancellation.subtract(worse.of[1], factor, kept.first),

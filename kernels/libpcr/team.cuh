@@ -20,27 +20,31 @@ __device__ __forceinline__ T &shared_at(int byte_offset) {
     return *reinterpret_cast<T *>(dynamic_shared<char>() + byte_offset);
 }
 
-// Only a team that is made `doubting` has room for a Doubted right-hand side.
+// Only a team that is made for a right-hand side with a doubt has room for one.
 template <typename Number>
 class Team : public Seat {
     using Slot = Equation<Number>;
-    using Doubt = unsigned short; // an exponent and five bits
-    static constexpr int slot_bytes = int(sizeof(Slot)), doubt_shift = 15;
+    static constexpr int slot_bytes = int(sizeof(Slot));
     // Past the team's ends stand its free unknowns, so no system ever reads another's numbers.
     enum { left_end, right_end, end_count };
 
   public:
-    static __host__ __device__ size_t shared_bytes(int threads, bool doubting = false) {
-        return (2 * size_t(threads) + end_count) * (slot_bytes + (doubting ? sizeof(Doubt) : 0));
+    template <typename Rhs = Number>
+    static __host__ __device__ size_t shared_bytes(int threads) {
+        const size_t count = 2 * size_t(threads) + end_count;
+        if constexpr (std::is_same_v<Rhs, Number>)
+            return count * slot_bytes;
+        else
+            return count * (slot_bytes + sizeof(typename ShortDoubt<Rhs>::Bits));
     }
 
-    __device__ Team(const Seat &seat, int shared_offset, bool doubting = false)
+    template <typename Rhs = Number>
+    __device__ Team(const Seat &seat, int shared_offset, Rhs zero = Number(0))
         : Seat(seat), slots(shared_offset), doubts(slots + int(shared_bytes(int(blockDim.x)))),
           own(end_count + int(threadIdx.x)), both(2 * own + int(blockDim.x)) {
         if (threadIdx.x == 0) {
-            slot_at(left_end) = equals_left<Number>(), slot_at(right_end) = equals_right<Number>();
-            if (doubting)
-                doubt_at(left_end) = doubt_at(right_end) = shortened(Doubted::one_rounding);
+            slot_at(left_end) = {Number(-1), Number(0), set_doubt_aside(left_end, zero)};
+            slot_at(right_end) = {Number(0), Number(-1), set_doubt_aside(right_end, zero)};
         }
     }
 
@@ -51,13 +55,13 @@ class Team : public Seat {
     template <typename Rhs>
     __device__ void publish(const Equation<Number, Rhs> &equation) {
         take_turn();
-        slot_at(own) = {equation.a, equation.c, set_doubt_aside(equation.d)};
+        slot_at(own) = {equation.a, equation.c, set_doubt_aside(own, equation.d)};
         __syncthreads();
     }
     template <typename Rhs>
     __device__ void publish_value(Rhs value) {
         take_turn();
-        slot_at(own).d = set_doubt_aside(value);
+        slot_at(own).d = set_doubt_aside(own, value);
         __syncthreads();
     }
 
@@ -86,24 +90,23 @@ class Team : public Seat {
         return shared_at<Slot>(slots + index * slot_bytes);
     }
     // The doubts lie after the slots, which would meet in the same banks if they were any longer.
-    __device__ Doubt &doubt_at(int index) const {
-        return shared_at<Doubt>(doubts + index * int(sizeof(Doubt)));
+    template <typename Rhs, typename Bits = typename ShortDoubt<Rhs>::Bits>
+    __device__ Bits &doubt_at(int index) const {
+        return shared_at<Bits>(doubts + index * int(sizeof(Bits)));
     }
-    static __device__ Doubt shortened(double doubt) {
-        return Doubt(__double2hiint(doubt) >> doubt_shift);
-    }
-    __device__ Number set_doubt_aside(Number value) const { return value; }
-    __device__ double set_doubt_aside(Doubted rhs) const {
-        doubt_at(own) = shortened(rhs.doubt);
+    __device__ Number set_doubt_aside(int /*index*/, Number value) const { return value; }
+    template <typename Rhs>
+    __device__ Number set_doubt_aside(int index, Rhs rhs) const {
+        doubt_at<Rhs>(index) = ShortDoubt<Rhs>::of(rhs.doubt);
         return rhs.value;
     }
 
     template <typename Rhs>
     __device__ Rhs read_value(int index) const {
-        if constexpr (std::is_same_v<Rhs, Doubted>)
-            return Doubted(slot_at(index).d, of_magnitude(doubt_at(index) << doubt_shift));
-        else
+        if constexpr (std::is_same_v<Rhs, Number>)
             return slot_at(index).d;
+        else
+            return Rhs(slot_at(index).d, ShortDoubt<Rhs>::widened(doubt_at<Rhs>(index)));
     }
     template <typename Rhs>
     __device__ Equation<Number, Rhs> read(int index) const {

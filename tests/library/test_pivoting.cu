@@ -234,6 +234,34 @@ void singular_matrices_that_hide_it(void **) {
     });
 }
 
+// No pivot cancels, and errors double with each row. A d that keeps x small leaves it no digit.
+void a_matrix_far_from_normal_is_flagged_unless_x_is_right(void **) {
+    skip_without_device();
+    for (size_t n : {64u, 100u})
+        for (size_t rows_with_x : {size_t(0), size_t(8), n}) {
+            constexpr size_t count = 30;
+            Systems<double> systems = Systems<double>::of_family("random", int64_t(n), count);
+            auto &[a, b, c, d] = systems.arrays;
+            const std::vector<double> given = d;
+            for (size_t at = 0; at < count * n; at++) {
+                const size_t i = at % n, system = at / n;
+                const auto x = [&](size_t row) {
+                    return row < rows_with_x ? given[at - i + row] : 0;
+                };
+                a[at] = -1.5 - 0.02 * double(system), b[at] = 1, c[at] = -0.07;
+                if (rows_with_x > 0)
+                    d[at] = a[at] * x(i - 1) + x(i) + c[at] * x(i + 1);
+            }
+            const Solved<double> solved = run_library(PCR_PIVOTING, systems, side_by_side(systems));
+            const Truth truth(systems);
+            for (size_t s = 0; s < count; s++)
+                assert_true(
+                    solved.status[s] == PCR_SYSTEM_SOLVED
+                        ? reference_compare(&truth.solutions[s], &solved.x[s * n], 8).forward < 0.3
+                        : rows_with_x > 0);
+        }
+}
+
 } // namespace
 
 int main() {
@@ -246,6 +274,7 @@ int main() {
         cmocka_unit_test(the_scale_of_a_row_changes_nothing),
         cmocka_unit_test(hostile_systems),
         cmocka_unit_test(singular_matrices_that_hide_it),
+        cmocka_unit_test(a_matrix_far_from_normal_is_flagged_unless_x_is_right),
     };
     return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

@@ -83,8 +83,10 @@ void check(const pcr_shape &shape, int64_t parts) {
         Accuracy accuracy;
         accuracy.add(solve_shifted(method, shape, matrix, systems.arrays[ARRAY_D], parts), truth);
         const double bound = method == PCR_ACCURATE ? 0.5 : 10 + double(shape.n * shape.n);
-        // A long double system as sensitive as the lowest modes is beyond vouching.
-        const bool may_flag = method == PCR_ACCURATE && shape.n > 1000 && epsilon < 1e-10;
+        // The lowest modes of a long system are beyond vouching for accurate doubles, and leave
+        // hybrid floats two digits.
+        const bool may_flag =
+            shape.n > 1000 && method == (epsilon < 1e-10 ? PCR_ACCURATE : PCR_HYBRID);
         if (!(accuracy.forward <= bound * epsilon) || (accuracy.flagged > 0 && !may_flag))
             fail_msg(
                 "method %d, %zu bytes, %ld parts, n %ld, row stride %ld: error %g, flagged %ld",

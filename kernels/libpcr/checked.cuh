@@ -1,0 +1,86 @@
+// When PCR_HYBRID vouches for a system. An answer can go wrong in three ways, and each has a check.
+//
+// A matrix near to singular shows in the doubt, a bound on rounding errors that goes through the
+// elimination beside d. A thread's sweep is backward stable unless its coefficients grow. PCR is
+// not, so the residual of the one row that it serves in each thread is worked out.
+#ifndef KERNELS_LIBPCR_CHECKED_CUH
+#define KERNELS_LIBPCR_CHECKED_CUH
+
+#include "reduction.cuh"
+
+#include <float.h>
+
+namespace pcr {
+
+// Stands in for FreshSweep, and looks at each equation that it makes.
+template <typename Real>
+struct CheckedSweep {
+    // The coefficients of a dominant row have squares that add up to 1 at most.
+    static constexpr int growth_allowed = 16;
+    Real squares = 0;
+    int doubt_bits = 0;
+
+    __device__ Equation<Real, Checked<Real>>
+    operator()(int /*i*/, const Row<Real, Checked<Real>> &row, Real inverse) {
+        const Equation<Real, Checked<Real>> equation = scaled(row, inverse);
+        squares = fma(equation.a, equation.a, fma(equation.c, equation.c, squares));
+        doubt_bits |= leading_bits(equation.d.doubt);
+        return equation;
+    }
+
+    __device__ bool has_digits(Checked<Real> last) const {
+        return !((doubt_bits | leading_bits(last.doubt)) & at_least_two);
+    }
+    __device__ bool is_stable(int rows) const { return squares < Real(rows + growth_allowed); }
+};
+
+// LAPACK holds the residual to 30 roundings of |A| |x|, in the 1-norm. The last rows of the threads
+// may use up to 18 of those, and the rest is for their sweeps.
+template <typename Real>
+struct Residual {
+    static constexpr bool is_float = sizeof(Real) == sizeof(float);
+    static constexpr Real roundings = 12 * Real(is_float ? FLT_EPSILON : DBL_EPSILON) / 2;
+    // What underflow may take, as in the far tail of a decaying solution.
+    static constexpr Real least = 8 * Real(is_float ? FLT_TRUE_MIN : DBL_TRUE_MIN);
+
+    // Every thread of the block calls it together. It fails if an unknown is not finite.
+    template <int Rows, typename LastRow>
+    static __device__ __forceinline__ bool is_small(Team<Real> &team, const Real (&x)[Rows],
+                                                    int absent, const Ends<Real> &ends,
+                                                    LastRow last_row) {
+        Real budget = Rows * least, first = x[0];
+#pragma unroll
+        for (int i = 0; i < Rows; i++)
+            budget = fma(fabs(x[i]), roundings, budget);
+        // In a closed system, nothing depends on the first thread's first unknown.
+        if (ends.kind != EndKind::closed) {
+#pragma unroll
+            for (int i = 1; i < Rows; i++)
+                first = i <= absent ? x[i] : first;
+        }
+        const Row<Real> row = last_row();
+        const Real largest = fmax(fabs(row.b), fmax(fabs(row.a), fabs(row.c)));
+        const Real partial = fma(-row.a, x[Rows - 2], fma(-row.b, x[Rows - 1], row.d));
+        team.publish(Equation<Real>{budget, largest, first});
+
+        const bool is_given = ends.kind == EndKind::given;
+        const Real after = is_given && team.is_last() ? ends.after : team.value_of(team.next());
+        const Real seam = is_given && team.position == 0 ? fabs(first - ends.first) : 0;
+        const Real residual = fabs(fma(-row.c, after, partial));
+        const auto fits = [&](Real of_x, Real of_matrix) {
+            return isfinite(of_x) && seam <= of_x && residual <= fma(of_matrix, of_x, least);
+        };
+        if (fits(budget, largest))
+            return true;
+        // Where its x or its row is small, a thread may have half of its team's mean.
+        Real total = 0, largest_of_all = 0;
+#pragma unroll 2
+        for (int member = 0; member < team.size; member++)
+            total += team.of(member).a, largest_of_all = fmax(largest_of_all, team.of(member).c);
+        return fits(total * rough_reciprocal(Real(2 * team.size)), largest_of_all);
+    }
+};
+
+} // namespace pcr
+
+#endif

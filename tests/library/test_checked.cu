@@ -1,0 +1,171 @@
+// A system that PCR_HYBRID marks as solved has a small residual and is not singular.
+#include "filled_card.cuh"
+#include "hostile.cuh"
+
+namespace {
+
+constexpr int64_t long_n = 12000;
+
+// A small batch gives each thread few rows, and one that fills the card gives it many.
+template <typename Real, typename Check>
+void in_each_shape(const Systems<Real> &systems, Check check) {
+    const int64_t n = systems.n;
+    check(pcr_contiguous(n, systems.count(), n));
+    [[maybe_unused]] const CardKeeper keeper;
+    const pcr::Card card = current_card();
+    const int64_t batch = std::max(systems.count(), n < long_n ? filling_batch(card, n) : 0);
+    check(pcr_interleaved(n, batch, batch));
+}
+
+// Returns how many are solved, in the shape that has fewest.
+template <typename Real>
+int64_t count_solved(const Systems<Real> &systems, const char *name, bool shared_matrix = false,
+                     const std::vector<Real> &shifts = {}) {
+    int64_t fewest = systems.count();
+    in_each_shape(systems, [&](pcr_shape shape) {
+        shape.shared_matrix = shared_matrix;
+        std::vector<Real> all_shifts = shifts;
+        all_shifts.resize(shifts.empty() ? 0 : size_t(shape.systems));
+        const Solved<Real> solved = run_library(PCR_HYBRID, systems, shape, {}, all_shifts);
+        int64_t count = 0;
+        for (int64_t s = 0; s < systems.count(); s++) {
+            if (solved.status[size_t(s)] != PCR_SYSTEM_SOLVED)
+                continue;
+            count++;
+            const reference_system system = systems.at(s);
+            const double ratio =
+                reference_check_residual(&system, &solved.x[size_t(s * systems.n)]).ratio;
+            if (!(ratio < 30))
+                fail_msg("%s, n %ld, %zu bytes: system %ld has the residual ratio %g", name,
+                         systems.n, sizeof(Real), s, ratio);
+        }
+        fewest = std::min(fewest, count);
+    });
+    return fewest;
+}
+
+template <typename Real>
+void assert_none_solved(const Systems<Real> &systems, const char *name,
+                        bool shared_matrix = false) {
+    in_each_shape(systems, [&](pcr_shape shape) {
+        shape.shared_matrix = shared_matrix;
+        for (int32_t status : run_library(PCR_HYBRID, systems, shape).status)
+            if (status == PCR_SYSTEM_SOLVED)
+                fail_msg("%s, n %ld, %zu bytes: a singular system is solved", name, systems.n,
+                         sizeof(Real));
+    });
+}
+
+void the_workloads_are_never_flagged(void **) {
+    in_both_precisions([](auto zero) {
+        for (const char *family : {"dominant", "adi", "compact", "ocean", "black-scholes"})
+            for (int64_t n : {int64_t(32), int64_t(115), int64_t(512), long_n}) {
+                const int64_t count = n < long_n ? 24 : 2;
+                auto systems = Systems<decltype(zero)>::of_family(family, n, count);
+                assert_int_equal(count_solved(systems, family), count);
+                systems.share_first_matrix();
+                assert_int_equal(count_solved(systems, family, true), count);
+            }
+    });
+}
+
+// Its solutions are smooth and cross zero, and its rows differ in size.
+void only_the_singular_mode_of_a_pressure_solve_is_flagged(void **) {
+    in_both_precisions([](auto zero) {
+        for (int64_t n : {64, 512})
+            assert_int_equal(
+                count_solved(Systems<decltype(zero)>::of_family("poisson", n, 40), "poisson"), 39);
+    });
+}
+
+enum class Waves { advection, helmholtz, small_diagonal };
+
+template <typename Real>
+Systems<Real> waves(Waves kind, int64_t n, int64_t count, bool periodic) {
+    std::mt19937 bits(unsigned(n) + periodic);
+    const auto uniform = [&] { return double(bits()) * 0x1p-32; };
+    Systems<Real> systems = Systems<Real>::of_family("random", n, count, periodic);
+    auto &[a, b, c, d] = systems.arrays;
+    for (size_t at = 0; at < d.size();) {
+        const double size = pow(10, 7 * uniform() - 1), angle = M_PI * uniform();
+        for (int64_t i = 0; i < n; i++, at++) {
+            a[at] = Real(kind == Waves::advection ? -size - 1 : 1);
+            c[at] = Real(kind == Waves::advection ? size - 1 : 1);
+            b[at] = Real(kind == Waves::advection   ? 3
+                         : kind == Waves::helmholtz ? 2 * cos(angle * angle)
+                                                    : (1 + uniform()) / size);
+        }
+    }
+    return systems;
+}
+
+void waves_are_right_or_flagged(void **) {
+    in_both_precisions([](auto zero) {
+        using Real = decltype(zero);
+        for (Waves kind : {Waves::advection, Waves::helmholtz, Waves::small_diagonal})
+            for (bool periodic : {false, true})
+                for (int64_t n : {int64_t(16), int64_t(256), long_n}) {
+                    auto systems = waves<Real>(kind, n, n < long_n ? 60 : 3, periodic);
+                    const int64_t solved = count_solved(systems, "waves");
+                    assert_true(solved > 0 || kind == Waves::helmholtz || n == long_n);
+                    systems.share_first_matrix();
+                    count_solved(systems, "waves with one matrix", true);
+                    count_solved(systems, "waves with shifts", true, {Real(0)});
+                }
+    });
+}
+
+void hostile_systems_are_right_or_flagged(void **) {
+    in_both_precisions([](auto zero) {
+        using Real = decltype(zero);
+        for (int64_t n : {int64_t(3), int64_t(19), int64_t(300), long_n})
+            for (bool periodic : {false, true}) {
+                Hostile<Real> hostile(uint64_t(n), n, periodic, n < long_n ? 9 : 9 * 128);
+                Systems<Real> regular = {n, periodic, {}}, singular = regular;
+                for (int i = 0; i < (n < long_n ? 40 : 2); i++)
+                    for (int kind = 0; kind < int(Trouble::count); kind++)
+                        hostile.add_to(Trouble(kind) == Trouble::singular ? singular : regular,
+                                       Trouble(kind));
+                count_solved(regular, "hostile");
+                assert_none_solved(singular, "integers");
+                singular.share_first_matrix();
+                assert_none_solved(singular, "one matrix of integers", true);
+            }
+    });
+}
+
+// Rounding in the stiff rows gives the matrix a pivot far larger than its other rows would.
+void a_stiff_layer_hides_no_neumann_matrix(void **) {
+    in_both_precisions([](auto zero) {
+        using Real = decltype(zero);
+        for (int64_t n : {int64_t(40), long_n}) {
+            const int64_t count = n < long_n ? n - 3 : 8;
+            Systems<Real> systems = Systems<Real>::of_family("random", n, count);
+            auto &[a, b, c, d] = systems.arrays;
+            for (size_t at = 0; at < d.size(); at++) {
+                const int64_t i = int64_t(at) % n, system = int64_t(at) / n;
+                const int64_t layer = n < long_n ? system : n / 2 - 4 + system;
+                const auto conductance = [&](int64_t face) {
+                    const bool is_stiff = face > layer && face <= layer + 2;
+                    return face % n == 0 ? 0 : (is_stiff ? 100003 : 1) * (3 + face % 5);
+                };
+                a[at] = Real(-conductance(i)), c[at] = Real(-conductance(i + 1));
+                b[at] = -a[at] - c[at], d[at] = Real((i == 0) - (i == n - 1));
+            }
+            assert_none_solved(systems, "a stiff layer");
+        }
+    });
+}
+
+} // namespace
+
+int main() {
+    const CMUnitTest tests[] = {
+        cmocka_unit_test(the_workloads_are_never_flagged),
+        cmocka_unit_test(only_the_singular_mode_of_a_pressure_solve_is_flagged),
+        cmocka_unit_test(waves_are_right_or_flagged),
+        cmocka_unit_test(hostile_systems_are_right_or_flagged),
+        cmocka_unit_test(a_stiff_layer_hides_no_neumann_matrix),
+    };
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
+}
