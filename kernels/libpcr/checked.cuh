@@ -34,6 +34,27 @@ struct CheckedSweep {
     __device__ bool is_stable(int rows) const { return squares < Real(rows + growth_allowed); }
 };
 
+// The shifts that make all of a thread's rows dominant, by so much that the doubt stays small. A
+// system of such rows needs only its residual checked.
+template <typename Real>
+struct DominantShifts {
+    Real above = -INFINITY, below = INFINITY;
+
+    template <typename RowsOf>
+    __device__ DominantShifts(const RowsOf &rows, int count) {
+#pragma unroll 1
+        for (int i = rows.absent; i < count; i++) {
+            const Row<Real> row = rows.at(i);
+            const Real rest = fabs(row.a) + fabs(row.c);
+            const Real needed = fma(rest + fabs(row.b), 4 * Checked<Real>::one_rounding, rest);
+            above = fmax(above, needed - row.b), below = fmin(below, -needed - row.b);
+        }
+    }
+    __device__ bool include(Real shift) const {
+        return shift > above || shift < below;
+    }
+};
+
 // LAPACK holds the residual to 30 roundings of |A| |x|, in the 1-norm. The last rows of the threads
 // may use up to 18 of those, and the rest is for their sweeps.
 template <typename Real>
@@ -43,11 +64,12 @@ struct Residual {
     // What underflow may take, as in the far tail of a decaying solution.
     static constexpr Real least = 8 * Real(is_float ? FLT_TRUE_MIN : DBL_TRUE_MIN);
 
-    // Every thread of the block calls it together. It fails if an unknown is not finite.
+    // Every thread of the block calls it together. It fails if an unknown is not finite, and
+    // tries less hard unless the answer `matters`.
     template <int Rows, typename LastRow>
     static __device__ __forceinline__ bool is_small(Team<Real> &team, const Real (&x)[Rows],
                                                     int absent, const Ends<Real> &ends,
-                                                    LastRow last_row) {
+                                                    LastRow last_row, bool matters) {
         Real budget = Rows * least, first = x[0];
 #pragma unroll
         for (int i = 0; i < Rows; i++)
@@ -72,6 +94,8 @@ struct Residual {
         };
         if (fits(budget, largest))
             return true;
+        if (!matters)
+            return false;
         // Where its x or its row is small, a thread may have half of its team's mean.
         Real total = 0, largest_of_all = 0;
 #pragma unroll 2

@@ -157,6 +157,27 @@ void a_stiff_layer_hides_no_neumann_matrix(void **) {
     });
 }
 
+// Tiles whose shifts all make the matrix dominant take a shorter way.
+void a_singular_shift_is_flagged_and_changes_no_other(void **) {
+    in_both_precisions([](auto zero) {
+        using Real = decltype(zero);
+        for (int64_t n : {40, 144, 300, 500}) {
+            auto systems = Systems<Real>::of_family("poisson", n, 1);
+            in_each_shape(systems, [&](pcr_shape shape) {
+                shape.shared_matrix = 1;
+                std::vector<Real> shifts(size_t(shape.systems), -1000);
+                Solved<Real> clean = run_library(PCR_HYBRID, systems, shape, {}, shifts);
+                shifts[0] = 0;
+                const Solved<Real> spoiled = run_library(PCR_HYBRID, systems, shape, {}, shifts);
+                assert_int_equal(clean.status[0], PCR_SYSTEM_SOLVED);
+                assert_int_not_equal(clean.status[0] = spoiled.status[0], PCR_SYSTEM_SOLVED);
+                std::copy_n(spoiled.x.begin(), n, clean.x.begin());
+                assert_true(same_bits(clean.x, spoiled.x) && clean.status == spoiled.status);
+            });
+        }
+    });
+}
+
 } // namespace
 
 int main() {
@@ -165,6 +186,7 @@ int main() {
         cmocka_unit_test(only_the_singular_mode_of_a_pressure_solve_is_flagged),
         cmocka_unit_test(waves_are_right_or_flagged),
         cmocka_unit_test(hostile_systems_are_right_or_flagged),
+        cmocka_unit_test(a_singular_shift_is_flagged_and_changes_no_other),
         cmocka_unit_test(a_stiff_layer_hides_no_neumann_matrix),
     };
     return cmocka_run_group_tests(tests, nullptr, nullptr);
