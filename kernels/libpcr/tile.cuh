@@ -1,5 +1,5 @@
 // A block's tile as its threads see it: each has a seat in one system's team, and rows of its own.
-// All that depends on the layout ends here; no method sees it. docs/library.md has a drawing.
+// All that depends on the layout ends here; no method sees it. README.md has a drawing.
 #ifndef KERNELS_LIBPCR_TILE_CUH
 #define KERNELS_LIBPCR_TILE_CUH
 
