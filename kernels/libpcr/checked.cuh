@@ -89,10 +89,11 @@ struct Residual {
         const Real after = is_given && team.is_last() ? ends.after : team.value_of(team.next());
         const Real seam = is_given && team.position == 0 ? fabs(first - ends.first) : 0;
         const Real residual = fabs(fma(-row.c, after, partial));
-        const auto fits = [&](Real of_x, Real of_matrix) {
-            return isfinite(of_x) && seam <= of_x && residual <= fma(of_matrix, of_x, least);
+        const auto fits = [&](Real of_x, Real of_matrix, Real shares) {
+            return isfinite(of_x) && shares * seam <= of_x &&
+                   shares * residual <= fma(of_matrix, of_x, least);
         };
-        if (fits(budget, largest))
+        if (fits(budget, largest, 1))
             return true;
         if (!matters)
             return false;
@@ -101,7 +102,7 @@ struct Residual {
 #pragma unroll 2
         for (int member = 0; member < team.size; member++)
             total += team.of(member).a, largest_of_all = fmax(largest_of_all, team.of(member).c);
-        return fits(total * rough_reciprocal(Real(2 * team.size)), largest_of_all);
+        return fits(total, largest_of_all, Real(2 * team.size));
     }
 };
 
