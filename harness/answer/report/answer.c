@@ -28,7 +28,7 @@ static phrase error_of(const advice *a, const standing *s) {
     phrase words = e->error >= FLT_MAX || isinf(e->error)
                        ? phrase_of("an error far above the true value")
                        : phrase_of("%s %s", measures[e->measure], phrase_error(e->error).text);
-    if (row->late_launches > 0 && row->rounding_noise > 0.01)
+    if (row->late_launches > 0 && row->chaotic)
         return phrase_of("a change within the rounding noise of this chaotic program");
     if (row->role == ROLE_PROGRAM && !row->against_reference && e->error < FLT_MAX)
         words = phrase_of("a change of %s", phrase_error(e->error).text);

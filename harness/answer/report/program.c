@@ -136,8 +136,7 @@ static void print_noise(const page *p, const result_row *precise) {
                                                      : "",
                    precise->against_reference ? ""
                                               : ", so the precise build's own error is unknown");
-    else if (precise->late_launches > 0 && noise > 0.01 &&
-             (precise->chaotic || !precise->about_precision))
+    else if (precise->late_launches > 0 && precise->chaotic)
         phrase_add(&text, " ",
                    "The program is chaotic: rounding alone moves its results by %s. So builds were "
                    "compared while there were digits, and in %s later launches that started from "

@@ -245,7 +245,7 @@ result_row *program_add_row(results *r, judgement *j, candidate *c, const flag_s
     row->same_code = c->evidence.is_same_code && !(found.error > 0) && found.verdict != UNSAFE,
     row->card_shared = card_shared;
 
-    row->reason = found.reason;
+    row->reason = found.reason, row->chaotic = found.has_grown && found.noise > 0.01;
     row->reason_subject = text_if_any(subject_of(&found, j, c));
     row->ignore_options = ignore_options(&found, j);
     set_figures(row, &found, j), set_worst(row, &found), set_launches(row, &found);

@@ -222,6 +222,7 @@ ruling verdict_with_findings(finding_list *findings, const evidence *e,
         return h.found;
     h.findings = findings_of(e, build);
     EACH_FINDING (f, &h) {
+        h.found.has_grown |= f->has_grown;
         h.has_named |= f->at.output->named_by >= 0;
         h.has_thinned_copy |=
             finding_is(f, SEEN_COPY) && f->at.field->seen->is_last && f->at.field->seen->blocks > 1;

@@ -66,6 +66,7 @@ typedef struct {
     double error, absolute_error, entry_error, noise, run_to_run;
     size_t compared, not_finite, launches, late_launches;
     bool moved, arrays_seen;
+    bool has_grown; /* the noise of some array, as chaos makes it */
     spot_list varying, coarse, unread;
 
     spot first; /* the launch that first leaves the noise */

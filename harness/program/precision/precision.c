@@ -86,8 +86,7 @@ bool precision_find(precision_study *p, judgement *j, failure *why) {
     if (!judgement_settle(&found, j, j->precise, why))
         return false;
     rounded_run_rule(&p->precise, p);
-    for (size_t i = 0; i < p->precise.findings.count; i++)
-        p->is_chaotic |= p->precise.findings.each[i].has_grown && found.noise > NO_DIGITS;
+    p->is_chaotic = found.has_grown && found.noise > NO_DIGITS;
     /* Noise shows that the program's code can be replaced, and that its runs can be watched. */
     if (j->evidence.noise.count == 0 || log_first(j->evidence.noise.each[0]->log, LOG_UNPERTURBED))
         return true;
