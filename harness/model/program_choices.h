@@ -28,7 +28,7 @@
     REASON(CONTRARY, "contrary-rounding")                                                          \
     REASON(RACE, "race")                         REASON(UNREACHED, "unreached")                    \
     REASON(NO_TOLERANCE, "no-tolerance")         REASON(THIN_MARGIN, "thin-margin")                \
-    REASON(ESTIMATED, "estimated")
+    REASON(ESTIMATED, "estimated")               REASON(INPUTS, "rounded-inputs")
 // clang-format on
 
 #define AS_ENUM(code, name) REASON_##code,

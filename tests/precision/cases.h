@@ -35,7 +35,7 @@ static const precision_case precision_cases[] = {
     {"precision-thin", "kinds.cu --tol 1e-3 -- sum",
      1, "safe inconclusive safe", "22", "", .words = {"so near the tolerance"}},
     {"precision-digits", "kinds.cu -- atomic",
-     0, "safe inconclusive inconclusive", "", "", .words = {"the results keep about 3 digits", "host code was not changed"}},
+     0, "safe inconclusive inconclusive", "", "", .words = {"the results keep about 3 digits", "stayed in double"}},
     {"precision-chaos", "ring.cu",
      0, "safe inconclusive inconclusive", "", "", .words = {"is chaotic", "one launch in float keeps about 7 digits"}},
     {"precision-library", "--build 'nvcc -arch=native library.cu -lcublas' --run ./a.out --output - --tol 1e-5",

@@ -81,9 +81,25 @@ static void an_array_rounds_what_a_line_in_double_stores(void **state) {
         KERNEL("ld.param.u64 %rd1, [p]; add.f64 %t, %a, %b; st.global.f64 [%rd1], %t;\n"
                "mov.f64 %r, %t;");
     ptx_machine *m = machine_for(code, ROUND_TO_FLOAT, ARRAYS);
-    assert_true(result_of(m, true, 0.1, 0.2, 0) == 0.1 + 0.2);
+    assert_true(result_of(m, true, 0.1, 0.2, 0) == (float)(0.1 + 0.2));
     assert_true(machine_get(m, "%rd1", true) == (float)(0.1 + 0.2));
     machine_free(m);
+}
+
+/* The compiler has unrolled two additions, and moved the store behind them. */
+static void an_element_that_stays_in_a_register_is_rounded_at_each_turn(void **state) {
+    (void)state;
+#define TWICE "ld.param.u64 %rd1, [p]; add.f64 %t, %a, %b; add.f64 %u, %t, %b;\n"
+    static const char *const codes[] = {KERNEL(TWICE "st.global.f64 [%rd1], %u;"),
+                                        KERNEL(TWICE "mov.f64 %v, %u; st.global.f64 [%rd1], %v;"),
+                                        KERNEL(TWICE ".loc 1 8 0\nst.global.f64 [%rd1], %u;")};
+    for (size_t k = 0; k < COUNT(codes); k++) {
+        ptx_machine *m = machine_for(codes[k], ROUND_TO_FLOAT, ARRAYS);
+        const bool is_a_variable = k == 2;
+        result_of(m, true, 1, 0x1.8p-25, 0);
+        assert_true(machine_get(m, "%rd1", true) == (is_a_variable ? 1 + 0x1p-23 : 1));
+        machine_free(m);
+    }
 }
 
 static void an_atomic_sum_stalls_as_it_does_in_float(void **state) {
@@ -209,6 +225,7 @@ int main(void) {
         cmocka_unit_test(only_the_chosen_line_is_rounded),
         cmocka_unit_test(an_instruction_whose_guard_fails_leaves_its_result_alone),
         cmocka_unit_test(an_array_rounds_what_a_line_in_double_stores),
+        cmocka_unit_test(an_element_that_stays_in_a_register_is_rounded_at_each_turn),
         cmocka_unit_test(an_atomic_sum_stalls_as_it_does_in_float),
         cmocka_unit_test(the_idioms_of_the_math_library_still_work),
         cmocka_unit_test(a_gain_multiplies_the_rounding_error_of_its_line),

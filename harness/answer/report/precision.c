@@ -178,7 +178,9 @@ static void print_advice(const page *p, const results *r) {
     const phrase doubles = arrays_that(r, true), floats = arrays_that(r, false);
     phrase text = {""};
     if (lines_kept(r) > 0)
-        phrase_add(&text, " ", "On the lines that stay double, keep the variables in double too.");
+        phrase_add(&text, " ",
+                   "Keep in double the variables of the lines that stay double, and every "
+                   "variable and argument that carries a value to them.");
     if (*doubles.text)
         phrase_add(&text, " ",
                    "Keep these arrays in double, under whatever name they are passed: %s.",
@@ -220,7 +222,9 @@ static void print_limits(const page *p, const results *r) {
         has_lines |= r->lines[i].line > 0;
     phrase text =
         mixed->in_double
-            ? phrase_of("Float was emulated, which gives no time, and host code was not changed.")
+            ? phrase_of("Float was emulated, which gives no time. Host code and what the compiler "
+                        "works out from constants stayed in double, so keep them so, and check "
+                        "your port with --candidate.")
             : of_strays(r);
     if (mixed->in_double && mixed->halved_share >= 0 && row_verdict(mixed) != SAFE && !keeps_any(r))
         phrase_add(&text, " ", "In float, %s of the bytes that the kernels write would halve.",
@@ -256,7 +260,8 @@ void section_precision(const page *p, const results *r) {
         print_launches(p, &r->rows[1]);
     section_program_findings(p, r);
     print_lines(p, r);
-    if (r->rows->in_double && row_verdict(precision_mix(r)) == SAFE)
+    if (r->rows->in_double && row_verdict(precision_mix(r)) == SAFE &&
+        (lines_kept(r) < r->line_count || lines_kept(r) == 0))
         print_advice(p, r);
     if (r->line_count > 0)
         print_limits(p, r);
@@ -289,7 +294,7 @@ static phrase of_doubles(const results *r, const result_row *in_float, const res
                          "judge float, name averages with --output and give --tol.",
                          digits_left(in_float->late_error).text, figure(in_float->late_error).text);
     if (row_verdict(in_float) == SAFE)
-        return phrase_of("Float will do%s: %s.%s",
+        return phrase_of("Float will do%s: %s, with host code and constants in double.%s",
                          r->line_count > 1 ? phrase_of(" for all %zu lines", r->line_count).text
                                            : "",
                          against(r, in_float).text,
@@ -301,9 +306,11 @@ static phrase of_doubles(const results *r, const result_row *in_float, const res
             "In float, the results keep %s: error %s. Give --tol to learn which lines need double.",
             digits_left(in_float->forward_error).text, figure(in_float->forward_error).text);
     if (row_verdict(mixed) == SAFE && kept < r->line_count)
-        return phrase_of("%sFloat will do for %zu of %zu lines: %s. In float throughout, %s.",
-                         spread, r->line_count - kept, r->line_count, against(r, mixed).text,
-                         throughout(in_float).text);
+        return phrase_of(
+            "%sFloat will do for %zu of %zu lines: %s, with host code and constants in double. "
+            "In float throughout, %s.",
+            spread, r->line_count - kept, r->line_count, against(r, mixed).text,
+            throughout(in_float).text);
     if (row_verdict(mixed) == SAFE ||
         (row_verdict(in_float) == UNSAFE && !keeps_any(r) && row_verdict(r->rows) == SAFE))
         return phrase_of("%s%s: %s.", spread,
@@ -360,8 +367,12 @@ static phrase of_floats(const results *r, const result_row *mixed) {
                    "(error %s, by estimate).",
                    phrase_counted((int64_t)kept, "line").text, r->line_count,
                    digits_left(mixed->forward_error).text, figure(mixed->forward_error).text);
-    else if (!tolerances_given(tolerances_of(r)))
+    else if (!tolerances_given(tolerances_of(r)) && !(r->rows->input_error > 0))
         phrase_add(&words, " ", "No line loses more than float must.");
+    if (r->rows->input_error > 0)
+        phrase_add(&words, " ",
+                   "But unless the inputs that cancel are exact as floats, they keep %s.",
+                   digits_left(r->rows->input_error).text);
     return words;
 }
 

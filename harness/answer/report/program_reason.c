@@ -86,6 +86,7 @@ phrase program_reason_phrase(const result_row *row) {
     case REASON_UNREACHED:      return phrase_of("the rounding of %s could not be changed", subject);
     case REASON_NO_TOLERANCE:   return phrase_of("no tolerance says how many digits you need");
     case REASON_THIN_MARGIN:    return phrase_of("the error is so near the tolerance that a real build may miss it");
+    case REASON_INPUTS:         return phrase_of("the results miss the tolerance unless the inputs that cancel are exact as floats");
     case REASON_ESTIMATED:      return phrase_of("its error is an estimate, since lines cannot be run in double without an edit");
     case REASON_NOTHING_NEW:    return phrase_of("nothing that the build made was seen to run");
     }

@@ -28,6 +28,8 @@ typedef struct {
     size_t *lines, line_count;
     bool *chosen;
     double noise, target;
+    bool asks_all; /* of every result, and not only those that miss the tolerance */
+    double share;  /* of the tolerance, that the latest measure found */
 } inquiry;
 
 /* A result that rounding has wiped out has no size of its own. */
@@ -36,13 +38,14 @@ static double relative(const finding *f, double size) {
 }
 
 /* One with no digit left counts too, since a variance that cancels looks just like a residual. */
-static bool is_measured(const precision_study *p, const finding *f) {
+static bool is_measured(const inquiry *q, const finding *f) {
+    const precision_study *p = q->study;
     const deviation *d = &f->deviation;
     if (!f->is_paired || f->at.field->type.kind != VALUE_REAL)
         return false;
     if (p->is_chaotic)
         return finding_is(f, SEEN_LAUNCH) && relative(f, d->noise.size) < STILL_EARLY;
-    return f->is_result && (!tolerances_given(p->judgement->request->tolerances) ||
+    return f->is_result && (q->asks_all || !tolerances_given(p->judgement->request->tolerances) ||
                             2 * fmax(d->noise.share, d->precise_error.share) > 1);
 }
 
@@ -61,12 +64,13 @@ static bool measure(double *error, inquiry *q, rounding_kind kind, double guess,
         (int)fmin(fmax(round(log2(movement / guess)), LEAST_GAIN_BITS), MOST_GAIN_BITS);
     rounded_run t;
     const bool ran = rounded_run_make(&t, q->study, (rounding){.kind = kind, q->chosen, bits}, why);
-    *error = 0;
+    q->share = *error = 0;
     const finding_list *precise = &q->study->precise.findings;
     for (const finding *f = precise->each; ran && f < precise->each + precise->count; f++) {
-        if (!is_measured(q->study, f))
+        if (!is_measured(q, f))
             continue;
         const finding *own = finding_on(&t.findings, f->at.field);
+        q->share = fmax(q->share, own ? ldexp(own->deviation.change.share, -bits) : 0);
         if (!own || !own->is_paired)
             *error = t.ruling.failed_run ? INFINITY : *error;
         else
@@ -141,23 +145,28 @@ static bool halve_the_costliest(inquiry *q, failure *why) {
     return true;
 }
 
+/* Chooses the line of the float sum that cancels most, among those not yet `tried`. */
+static const step *choose_cancellation(inquiry *q, bool *tried) {
+    const step *worst = NULL;
+    EACH_STEP (s, &q->study->survey)
+        if (s->type == WORD_FLOAT && tally_cancels(s) && !tried[s->line] &&
+            (!worst || tally_cancelled(s) > tally_cancelled(worst)))
+            worst = s;
+    choose(q, 0, 0);
+    if (worst)
+        q->chosen[worst->line] = tried[worst->line] = true;
+    return worst;
+}
+
 /* A difference of nearly equal floats is exact, so its own rounding costs nothing. It is guilty if
  * the last bit of its terms does. More than the whole noise cannot be due to that. */
 static bool find_cancellations(inquiry *q, failure *why) {
     precision_study *p = q->study;
     bool *tried = precision_no_parts(p), ran = true;
-    for (int n = 0; n < MOST_CANCELLING && ran; n++) {
-        const step *worst = NULL;
-        EACH_STEP (s, &p->survey)
-            if (s->type == WORD_FLOAT && tally_cancels(s) && !tried[s->line] &&
-                (!worst || tally_cancelled(s) > tally_cancelled(worst)))
-                worst = s;
-        if (!worst)
-            break;
+    const step *worst;
+    for (int n = 0; n < MOST_CANCELLING && ran && (worst = choose_cancellation(q, tried)); n++) {
         const double least = fmax(ldexp(WITHIN_NOISE * q->noise, -MOST_GAIN_BITS), HARMLESS);
         double error;
-        choose(q, 0, 0);
-        q->chosen[worst->line] = tried[worst->line] = true;
         ran = measure(&error, q, AMPLIFY_TERMS, least, why);
         if (ran && isinf(error))
             ran = measure(&error, q, AMPLIFY_TERMS, q->noise, why);
@@ -165,6 +174,27 @@ static bool find_cancellations(inquiry *q, failure *why) {
             continue;
         name_line(p, worst->line, fmin(error, q->noise));
         p->parts[worst->line].by_terms = true;
+    }
+    free(tried);
+    return ran;
+}
+
+/* What the last bits of such terms cost beyond the noise was lost before any kernel ran, unless the
+ * inputs are exact. Time stamps and coordinates seldom are. */
+static bool weigh_inputs(inquiry *q, failure *why) {
+    precision_study *p = q->study;
+    const bool has_tolerance = tolerances_given(p->judgement->request->tolerances);
+    const double least = BEYOND_NOISE * fmax(fmax(q->noise, p->precise.ruling.noise), HARMLESS);
+    bool *tried = precision_no_parts(p), ran = q->asks_all = true;
+    const step *worst;
+    for (int n = 0; n < MOST_CANCELLING && ran && (worst = choose_cancellation(q, tried)); n++) {
+        part_finding *line = &p->parts[worst->line];
+        double error = 0;
+        ran = line->is_guilty || measure(&error, q, AMPLIFY_TERMS, INFINITY, why);
+        if (!ran || error == 0 || !(has_tolerance ? isinf(error) || q->share > 1 : error > least))
+            continue;
+        line->is_guilty = line->by_terms = true, line->error = fmin(error, 1);
+        p->input_error = fmax(p->input_error, line->error);
     }
     free(tried);
     return ran;
@@ -195,7 +225,7 @@ static void set_target(inquiry *q) {
     double allowed = INFINITY;
     for (const finding *f = all->each; f < all->each + all->count; f++) {
         const deviation *d = &f->deviation;
-        if (!is_measured(q->study, f))
+        if (!is_measured(q, f))
             continue;
         const double noise = relative(f, fmax(d->noise.size, d->precise_error.size));
         q->noise = fmax(q->noise, noise);
@@ -213,9 +243,10 @@ bool floats_rank(precision_study *p, failure *why) {
             q.lines[q.line_count++] = i;
     set_target(&q);
     p->error_by_kept[p->curve_points++] = q.noise > 0 ? q.noise : p->precise.ruling.noise;
-    const bool done =
+    bool done =
         q.noise < HARMLESS || q.line_count == 0 || p->precise.ruling.reason == REASON_RANDOM ||
         (halve_the_costliest(&q, why) && find_cancellations(&q, why) && trace_curve(&q, why));
+    done = done && (p->is_chaotic || p->precise.ruling.verdict != SAFE || weigh_inputs(&q, why));
     free(q.lines), free(q.chosen);
     return done;
 }

@@ -81,7 +81,7 @@ static bool try_strays_in_float(precision_study *p, failure *why) {
 }
 
 bool precision_find(precision_study *p, judgement *j, failure *why) {
-    *p = (precision_study){j, .precise.candidate = j->precise, .stray_change = NAN};
+    *p = (precision_study){j, .precise.candidate = j->precise, .stray_change = NAN, NAN};
     ruling found;
     if (!judgement_settle(&found, j, j->precise, why))
         return false;

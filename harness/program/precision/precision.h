@@ -39,6 +39,7 @@ typedef struct {
     rounded_run precise;
     rounded_run in_float, mixed; /* without a candidate if they were not run */
     double stray_change;
+    double input_error;    /* if floats that cancel were rounded as they were stored; or NAN */
     double *error_by_kept; /* from no line on */
     size_t curve_points;
 } precision_study;

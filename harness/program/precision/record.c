@@ -173,8 +173,8 @@ static result_row *add_estimate(results *r, precision_study *p, const char *name
     row->forward_error =
         p->curve_points > 0 && !p->is_chaotic ? p->error_by_kept[p->curve_points - 1] : NAN;
     allow_for_unreached(row, p);
-    if (p->curve_points > 1)
-        set_verdict(row, INCONCLUSIVE, REASON_ESTIMATED);
+    if (p->curve_points > 1 || r->rows->reason == REASON_INPUTS)
+        set_verdict(row, INCONCLUSIVE, p->curve_points > 1 ? REASON_ESTIMATED : REASON_INPUTS);
     return row;
 }
 
@@ -182,6 +182,9 @@ void precision_record(results *r, precision_study *p, const char *name) {
     result_row *precise = add_row(r, p, &p->precise, &flag_sets[FLAG_SET_precise], name);
     if (!p->in_double)
         allow_for_unreached(precise, p);
+    precise->input_error = p->input_error;
+    if (p->input_error > 0 && tolerances_given(p->judgement->request->tolerances))
+        set_verdict(precise, INCONCLUSIVE, REASON_INPUTS);
     const rounded_run *mix = p->mixed.candidate ? &p->mixed : &p->in_float;
     if (p->in_double) {
         add_row(r, p, &p->in_float, &float_set, name);

@@ -96,17 +96,27 @@ static bool is_chosen(const rounding *r, const step *s) {
            (r->chosen[s->line] || (s->array != NO_PART && r->chosen[s->array]));
 }
 
-static bool write_rounded(FILE *out, const step *s, const void *context) {
+static bool is_float_array(const rounding *r, size_t array) {
+    return r->kind == ROUND_TO_FLOAT && array != NO_PART && r->chosen[array];
+}
+
+/* The register that is stored to an array of floats is rounded too, since the compiler may use it
+ * in place of reading the element again. */
+static bool write_rounded(FILE *out, const step *at, const void *context) {
     const rounding *r = context;
-    if (!is_chosen(r, s))
+    step result_only = *at;
+    result_only.inputs = 0;
+    const step *s = is_chosen(r, at) ? at : &result_only;
+    if (s != at && !(at->type == WORD_DOUBLE && is_float_array(r, at->becomes)))
         return false;
     round_inputs(out, r, s);
     s->is_atomic ? write_atomic_sum(out, s) : write_with_rounded_inputs(out, s);
-    const element_list results = s->gives_real && !s->is_atomic && r->kind == ROUND_TO_FLOAT
-                                     ? step_elements(s, 0)
-                                     : (element_list){0};
+    const element_list results =
+        s->kind == STEP_STORE && is_float_array(r, s->array)          ? step_elements(s, 1)
+        : s->gives_real && !s->is_atomic && r->kind == ROUND_TO_FLOAT ? step_elements(s, 0)
+                                                                      : (element_list){0};
     for (int n = 0; n < results.count; n++)
-        if (strcmp(results.each[n], "_") != 0)
+        if (!strchr("_-0123456789", *results.each[n]))
             round_register(out, r, s->instruction.guard, results.each[n]);
     fputc('}', out);
     return true;

@@ -178,7 +178,7 @@ static bool recognise(step *s, step_reader *r, word_type memory) {
 
 bool step_recognise(step *found, step *previous, step_reader *r, const ptx_instruction *i,
                     word_type memory) {
-    *found = (step){.instruction = *i, .line = NO_PART, .array = NO_PART};
+    *found = (step){.instruction = *i, .line = NO_PART, .array = NO_PART, .becomes = NO_PART};
     const bool is_step =
         i->operand_count > 1 && !works_on_integer(r, i) && recognise(found, r, memory);
     r->follows_call =

@@ -144,6 +144,26 @@ static phrase name_of_function(const unit_reader *u, const ptx_function *f) {
     return name;
 }
 
+/* The compiler keeps an element in a register while a loop adds to it, and stores it once. In a
+ * real array of floats each turn would round it. Unrolling copies the last operation before the
+ * store, and where a move hides that one, any sum on the line may be it. */
+static void find_makers(const step *store, step *first, const step *end) {
+    ptx_span last_operation = {0};
+    bool is_made = false;
+    for (const step *s = first; s < end; s++)
+        if (s->gives_real &&
+            ptx_equal(s->instruction.operands[0], store->instruction.operands[1])) {
+            is_made |= s->kind != STEP_LOAD;
+            if (s->line == store->line && step_rounds(s))
+                last_operation = s->instruction.opcode;
+        }
+    for (step *s = first; s < end; s++)
+        if (s->line == store->line && s->gives_real && !s->is_atomic &&
+            (is_made ? last_operation.start && ptx_equal(s->instruction.opcode, last_operation)
+                     : s->kind == STEP_SUM))
+            s->becomes = store->array;
+}
+
 static void read_function(unit_reader *u, const ptx_function *f) {
     survey *s = u->survey;
     const size_t first = s->step_count;
@@ -161,6 +181,9 @@ static void read_function(unit_reader *u, const ptx_function *f) {
         place_step(at, u, known ? *known : NULL, name.text);
         s->step_count++;
     }
+    for (size_t i = first; i < s->step_count; i++)
+        if (s->steps[i].kind == STEP_STORE && s->steps[i].array != NO_PART)
+            find_makers(&s->steps[i], s->steps + first, s->steps + s->step_count);
     step_reader_clear(&reader);
     s->function_count++;
 }

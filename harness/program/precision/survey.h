@@ -41,6 +41,7 @@ typedef struct {
         is_deliberate; /* a sum that cancels by design: it reduces an argument, or finds an error */
     int bytes;         /* that it moves to or from global memory */
     size_t line, array, function;
+    size_t becomes; /* the array whose element its result is; or NO_PART */
     step_tally tally;
 } step;
 
