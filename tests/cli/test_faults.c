@@ -50,12 +50,12 @@ static void a_picture_that_does_not_fit_leaves_the_earlier_one(void **state) {
 #define DRAWN "pcrbench bench --device cpu --variants thomas --family adi --n 8 --batch 2 --out %s"
     const char *folder = scratch_path("drawn");
     expect(0, DRAWN " && cp %s/accuracy.png %s.png", folder, folder, folder);
-    assert_contains(expect(2, "ulimit -f 12; " DRAWN " >/dev/null", folder).err, "accuracy.png");
-    assert_contains(expect(2, "ulimit -f 12; pcrbench plot %s", folder).err, ".png");
+    assert_contains(expect(2, "ulimit -f 20; " DRAWN " >/dev/null", folder).err, "accuracy.png");
+    assert_contains(expect(2, "ulimit -f 20; pcrbench plot %s", folder).err, ".png");
     expect(0, "cmp %s/accuracy.png %s.png", folder, folder);
     assert_contains(
         expect(2,
-               "ulimit -f 12; pcrbench explain --device cpu --variant pcr-ftz --input " CASES
+               "ulimit -f 20; pcrbench explain --device cpu --variant pcr-ftz --input " CASES
                "one-row.csv --out %s",
                folder)
             .err,

@@ -145,11 +145,13 @@ static bool halve_the_costliest(inquiry *q, failure *why) {
     return true;
 }
 
-/* Chooses the line of the float sum that cancels most, among those not yet `tried`. */
-static const step *choose_cancellation(inquiry *q, bool *tried) {
+/* Chooses the line of the float sum that cancels most, among those not yet `tried`. A math function
+ * reduces its argument by a multiply-add, so only a sum without a product surely is the user's. */
+static const step *choose_cancellation(inquiry *q, bool *tried, bool with_products) {
     const step *worst = NULL;
     EACH_STEP (s, &q->study->survey)
         if (s->type == WORD_FLOAT && tally_cancels(s) && !tried[s->line] &&
+            (with_products || s->instruction.operand_count == 3) &&
             (!worst || tally_cancelled(s) > tally_cancelled(worst)))
             worst = s;
     choose(q, 0, 0);
@@ -164,7 +166,8 @@ static bool find_cancellations(inquiry *q, failure *why) {
     precision_study *p = q->study;
     bool *tried = precision_no_parts(p), ran = true;
     const step *worst;
-    for (int n = 0; n < MOST_CANCELLING && ran && (worst = choose_cancellation(q, tried)); n++) {
+    for (int n = 0; n < MOST_CANCELLING && ran && (worst = choose_cancellation(q, tried, true));
+         n++) {
         const double least = fmax(ldexp(WITHIN_NOISE * q->noise, -MOST_GAIN_BITS), HARMLESS);
         double error;
         ran = measure(&error, q, AMPLIFY_TERMS, least, why);
@@ -187,7 +190,8 @@ static bool weigh_inputs(inquiry *q, failure *why) {
     const double least = BEYOND_NOISE * fmax(fmax(q->noise, p->precise.ruling.noise), HARMLESS);
     bool *tried = precision_no_parts(p), ran = q->asks_all = true;
     const step *worst;
-    for (int n = 0; n < MOST_CANCELLING && ran && (worst = choose_cancellation(q, tried)); n++) {
+    for (int n = 0; n < MOST_CANCELLING && ran && (worst = choose_cancellation(q, tried, false));
+         n++) {
         part_finding *line = &p->parts[worst->line];
         double error = 0;
         ran = line->is_guilty || measure(&error, q, AMPLIFY_TERMS, INFINITY, why);
