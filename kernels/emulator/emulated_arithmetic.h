@@ -32,9 +32,6 @@ static inline float divide(float dividend, float divisor) {
 inline float __fdividef(float dividend, float divisor) {
     return emulator::divide_approx(dividend, divisor);
 }
-inline float __fmul_rn(float left, float right) {
-    return emulator::rounded(left * right);
-}
 inline double __dmul_rn(double left, double right) {
     return emulator::rounded(left * right);
 }

@@ -34,27 +34,6 @@ struct CheckedSweep {
     __device__ bool is_stable(int rows) const { return squares < Real(rows + growth_allowed); }
 };
 
-// The shifts that make all of a thread's rows dominant, by so much that the doubt stays small. A
-// system of such rows needs only its residual checked.
-template <typename Real>
-struct DominantShifts {
-    Real above = -INFINITY, below = INFINITY;
-
-    template <typename RowsOf>
-    __device__ DominantShifts(const RowsOf &rows, int count) {
-#pragma unroll 1
-        for (int i = rows.absent; i < count; i++) {
-            const Row<Real> row = rows.at(i);
-            const Real rest = fabs(row.a) + fabs(row.c);
-            const Real needed = fma(rest + fabs(row.b), 4 * Checked<Real>::one_rounding, rest);
-            above = fmax(above, needed - row.b), below = fmin(below, -needed - row.b);
-        }
-    }
-    __device__ bool include(Real shift) const {
-        return shift > above || shift < below;
-    }
-};
-
 // LAPACK holds the residual to 30 roundings of |A| |x|, in the 1-norm. The last rows of the threads
 // may use up to 18 of those, and the rest is for their sweeps.
 template <typename Real>

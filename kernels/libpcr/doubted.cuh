@@ -20,17 +20,17 @@ struct WithDoubt {
     __device__ explicit WithDoubt(Real plain, Real bound = one_rounding)
         : value(plain), doubt(bound) {}
 
+    friend __device__ __forceinline__ WithDoubt operator*(Real left, WithDoubt right) {
+        return WithDoubt(left * right.value, fabs(left) * right.doubt);
+    }
     friend __device__ __forceinline__ WithDoubt operator*(WithDoubt left, Real right) {
-        return WithDoubt(left.value * right, left.doubt * fabs(right));
+        return right * left;
     }
-    friend __device__ __forceinline__ WithDoubt less_product(Real term, Real factor,
-                                                             WithDoubt other) {
-        return WithDoubt(fma(-factor, other.value, term), fabs(factor) * other.doubt);
+    friend __device__ __forceinline__ WithDoubt operator-(Real left, WithDoubt right) {
+        return WithDoubt(left - right.value, right.doubt);
     }
-    friend __device__ __forceinline__ WithDoubt less_product(WithDoubt term, Real factor,
-                                                             WithDoubt other) {
-        return WithDoubt(fma(-factor, other.value, term.value),
-                         fma(fabs(factor), other.doubt, term.doubt));
+    friend __device__ __forceinline__ WithDoubt operator-(WithDoubt left, WithDoubt right) {
+        return WithDoubt(left.value - right.value, left.doubt + right.doubt);
     }
 };
 

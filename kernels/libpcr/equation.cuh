@@ -37,20 +37,8 @@ template <typename Left, typename Right>
 __device__ __forceinline__ auto negated_product(Left left, Right right) {
     if constexpr (std::is_same_v<Right, double>)
         return __dmul_rn(-left, right);
-    else if constexpr (std::is_same_v<Right, float>)
-        return __fmul_rn(-left, right);
     else
         return -left * right;
-}
-
-// term - factor * other. Fused here and not by the compiler, so that every path gives the same
-// bits.
-template <typename Term, typename Factor, typename Other>
-__device__ __forceinline__ auto less_product(Term term, Factor factor, Other other) {
-    if constexpr (std::is_floating_point_v<Other>)
-        return fma(-factor, other, term);
-    else
-        return term - factor * other;
 }
 
 // Whatever multiplies a right-hand side passes through `factors`, which may keep it or replace it.
@@ -68,24 +56,24 @@ struct FreshFactors {
 template <typename Number, typename Rhs, typename Factors>
 __device__ __forceinline__ Rhs evaluate(const Equation<Number, Rhs> &equation, Rhs left, Rhs right,
                                         Factors &&factors) {
-    const Rhs rest = less_product(equation.d, factors(equation.a), left);
-    return less_product(rest, factors(equation.c), right);
+    const Rhs rest = equation.d - factors(equation.a) * left;
+    return rest - factors(equation.c) * right;
 }
 
 // Replaces the unknown to a row's left by its equation, whose right is the row's own unknown.
 template <typename Entry, typename Given, typename Number, typename Rhs, typename Factors>
 __device__ __forceinline__ Row<Number, Rhs>
 eliminate_left(const Row<Entry, Given> &row, const Equation<Number, Rhs> &left, Factors &&factors) {
-    return {negated_product(row.a, left.a), less_product(row.b, row.a, left.c), row.c,
-            less_product(row.d, factors(row.a), left.d)};
+    return {negated_product(row.a, left.a), row.b - row.a * left.c, row.c,
+            row.d - factors(row.a) * left.d};
 }
 
 template <typename Number, typename Rhs, typename Factors>
 __device__ __forceinline__ Row<Number, Rhs> eliminate_right(const Row<Number, Rhs> &row,
                                                             const Equation<Number, Rhs> &right,
                                                             Factors &&factors) {
-    return {row.a, less_product(row.b, row.c, right.a), negated_product(row.c, right.c),
-            less_product(row.d, factors(row.c), right.d)};
+    return {row.a, row.b - row.c * right.a, negated_product(row.c, right.c),
+            row.d - factors(row.c) * right.d};
 }
 
 // Replaces the unknown to an equation's right by its equation, which has the same left.
@@ -93,8 +81,8 @@ template <typename Number, typename Rhs, typename Factors>
 __device__ __forceinline__ Equation<Number, Rhs>
 reach_further(const Equation<Number, Rhs> &equation, const Equation<Number, Rhs> &right,
               Factors &&factors) {
-    return {less_product(equation.a, equation.c, right.a), negated_product(equation.c, right.c),
-            less_product(equation.d, factors(equation.c), right.d)};
+    return {equation.a - equation.c * right.a, negated_product(equation.c, right.c),
+            equation.d - factors(equation.c) * right.d};
 }
 
 // A row over its diagonal, given one over that.

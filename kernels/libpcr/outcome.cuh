@@ -38,11 +38,16 @@ struct Outcome {
             status[tile.callers_system()] = PCR_SYSTEM_SOLVED;
     }
 
+    // Every thread of the block calls it together. One leaves its report to the thread before, if
+    // that has the same, since atomics on one word take turns.
     template <typename Stored>
     __device__ void raise(const Tile<Stored> &tile, bool finite, bool vouched) const {
-        if (status && tile.active && !(finite && vouched))
-            atomicMax(&status[tile.callers_system()],
-                      int32_t(finite ? PCR_SYSTEM_UNCERTAIN : PCR_SYSTEM_BREAKDOWN));
+        const int32_t own = finite ? PCR_SYSTEM_UNCERTAIN : PCR_SYSTEM_BREAKDOWN;
+        const int report = tile.active && !(finite && vouched) ? 4 * tile.system + own : 0;
+        const bool is_repeat =
+            __shfl_up_sync(~0u, report, 1) == report && threadIdx.x % warp_size > 0;
+        if (status && report && !is_repeat)
+            atomicMax(&status[tile.callers_system()], own);
     }
 };
 

@@ -24,7 +24,6 @@
 //   factor                    records the factors, and returns its Findings about the matrix
 //   apply                     the Answer of whole systems, from those
 //   shifted_builds            the grains for shifts, which go to solve
-//   solve_known               without a short cut: solve, for shifts that make the matrix dominant
 #ifndef KERNELS_LIBPCR_PASSES_CUH
 #define KERNELS_LIBPCR_PASSES_CUH
 

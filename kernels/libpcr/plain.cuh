@@ -79,20 +79,6 @@ struct Plain {
         return with_residual(eliminate<Rows>(team, tile, rows, ends), team, tile, rows, ends);
     }
 
-    // For a matrix that is known to be sound, or not to be.
-    template <int Rows, typename RowsOf, typename Factors = FreshFactors>
-    static __device__ __forceinline__ Answer<Real, Rows>
-    solve_known(const Tile<Real> &tile, const RowsOf &rows, EndKind kind, bool is_sound,
-                Factors factors = {}) {
-        Team<Real> team(tile.seat, tile.free_shared());
-        const auto row_at = [&](int i) { return rows.at(i); };
-        const Answer<Real, Rows> answer = {
-            Reduction<Real, Rows, AnyPivot, Real, Factors>(team, factors)
-                .solve({kind}, rows.absent, row_at),
-            is_sound};
-        return with_residual(answer, team, tile, rows, {kind});
-    }
-
     template <int Rows, bool Tight, typename RowsOf>
     static __device__ __forceinline__ Answer<Real, Rows>
     solve(const Tile<Real> &tile, const RowsOf &rows, EndKind kind, Warnings) {
@@ -130,7 +116,13 @@ struct Plain {
     static __device__ __forceinline__ Answer<Real, Rows>
     apply(const Tile<Real> &tile, const SharedRows<Real> &rows, Player<Real> player, EndKind kind,
           Findings matrix) {
-        return solve_known<Rows>(tile, rows, kind, matrix.is_sound, player);
+        Team<Real> team(tile.seat, tile.free_shared());
+        const auto row_at = [&](int i) { return rows.at(i); };
+        const Answer<Real, Rows> answer = {
+            Reduction<Real, Rows, AnyPivot, Real, Player<Real>>(team, player)
+                .solve({kind}, rows.absent, row_at),
+            matrix.is_sound};
+        return with_residual(answer, team, tile, rows, {kind});
     }
 };
 

@@ -157,7 +157,6 @@ void a_stiff_layer_hides_no_neumann_matrix(void **) {
     });
 }
 
-// Tiles whose shifts all make the matrix dominant take a shorter way.
 void a_singular_shift_is_flagged_and_changes_no_other(void **) {
     in_both_precisions([](auto zero) {
         using Real = decltype(zero);
