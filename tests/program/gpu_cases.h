@@ -44,6 +44,7 @@ static const gpu_case gpu_cases[] = {
     {"vorticity",      "judge", FAST_ONLY "vorticity.cu", "unsafe",       .words = "step (launch"},
     {"stress",         "judge", FAST_ONLY "stress.cu --tol 1e-4", "unsafe", .words = "value (launch 2,"},
     {"decay",          "judge", FAST_ONLY "decay.cu --tol 5e-5 -- 600", "precise-also-fails", .words = "rounding alone"},
+    {"contrary",       "judge", FAST_ONLY "decay.cu --tol 5e-5 -- 567", "inconclusive", .words = "rounding the other way"},
     {"bernoulli",      "judge", FAST_ONLY "decay.cu --tol 1e-5 -- 0", "precise-also-fails", .words = "rounding"},
     {"heat",           "judge", "heat.cu",            "unsafe",       .words = "of add_source (launch 2"},
     {"blame-heat",     "blame", "heat.cu -- 200",     "unsafe",       .words = "heat.cu:11: powf("},

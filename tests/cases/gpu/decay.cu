@@ -1,4 +1,4 @@
-// Every value is multiplied by one rounded factor, 10,000 times, which leaves it about 2e-4 wrong.
+// Every value is multiplied by one rounded factor, 10,000 times, which leaves it up to 3e-4 wrong.
 // The argument is tau. With 0, x / (exp(x) - 1) keeps two digits, and only exp's last step rounds.
 #include "util.cuh"
 __global__ void decay(float *u, float dt, float tau) { u[TID] *= 1 - dt / tau; }
