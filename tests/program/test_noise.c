@@ -180,7 +180,7 @@ static void check_contrary(const subject *s) {
         require(result == n.below || result == n.above, s, x, result);
         further += result != n.nearest || n.below == n.above;
     }
-    assert_true(further > SAMPLES / 10 * 0.9); /* but for terms that are lost */
+    assert_true(further > 0.09 * SAMPLES); /* but for terms that are lost */
 }
 
 static void contrary_rounding_takes_the_further_neighbour(void **state) {
@@ -195,7 +195,7 @@ static void an_approximation_moves_by_an_ulp_unless_it_is_exact(void **state) {
     const subject s = {RCP, false, noisy_machine("ex2.approx.ftz# r, a;", false, 1)};
     int ups = 0, downs = 0;
     for (uint32_t seed = 1; seed <= 200; seed++) {
-        const float a = 1e-5F + 1e-7F * (float)seed, plain = (float)exp2(a);
+        const float a = 1e-5F + 1e-7F * (float)seed, plain = (float)exp2((double)a);
         const double ulps = (run(&s, (operands){a, 0, 0}, seed) - plain) * 0x1p23;
         assert_true(fabs(ulps) <= 1);
         ups += ulps > 0, downs += ulps < 0;
