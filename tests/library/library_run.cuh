@@ -172,6 +172,26 @@ Solved<Real> run_library(pcr_method method, const Systems<Real> &systems, pcr_sh
     return solved;
 }
 
+// Of system `s` of the batch, by the limit of LAPACK's tests.
+template <typename Real>
+void assert_small_residual(const Systems<Real> &systems, const Solved<Real> &solved, int64_t s,
+                           const char *name) {
+    const reference_system system = systems.at(s % systems.count());
+    const double ratio = reference_check_residual(&system, &solved.x[size_t(s * systems.n)]).ratio;
+    if (!(ratio < 30))
+        fail_msg("%s, n %ld, %zu bytes: system %ld has the residual ratio %g", name, systems.n,
+                 sizeof(Real), s, ratio);
+}
+
+template <typename Real>
+void assert_singular_flagged(pcr_method method, const Systems<Real> &systems,
+                             const pcr_shape &shape, const char *name) {
+    for (int32_t status : run_library(method, systems, shape).status)
+        if (status == PCR_SYSTEM_SOLVED)
+            fail_msg("%s, n %ld, %zu bytes: a singular system is solved", name, systems.n,
+                     sizeof(Real));
+}
+
 struct Accuracy {
     double forward = 0;
     int64_t entries = 0, rounded = 0, flagged = 0;

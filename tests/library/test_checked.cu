@@ -32,12 +32,7 @@ int64_t count_solved(const Systems<Real> &systems, const char *name, bool shared
             if (solved.status[size_t(s)] != PCR_SYSTEM_SOLVED)
                 continue;
             count++;
-            const reference_system system = systems.at(s);
-            const double ratio =
-                reference_check_residual(&system, &solved.x[size_t(s * systems.n)]).ratio;
-            if (!(ratio < 30))
-                fail_msg("%s, n %ld, %zu bytes: system %ld has the residual ratio %g", name,
-                         systems.n, sizeof(Real), s, ratio);
+            assert_small_residual(systems, solved, s, name);
         }
         fewest = std::min(fewest, count);
     });
@@ -49,10 +44,7 @@ void assert_none_solved(const Systems<Real> &systems, const char *name,
                         bool shared_matrix = false) {
     in_each_shape(systems, [&](pcr_shape shape) {
         shape.shared_matrix = shared_matrix;
-        for (int32_t status : run_library(PCR_HYBRID, systems, shape).status)
-            if (status == PCR_SYSTEM_SOLVED)
-                fail_msg("%s, n %ld, %zu bytes: a singular system is solved", name, systems.n,
-                         sizeof(Real));
+        assert_singular_flagged(PCR_HYBRID, systems, shape, name);
     });
 }
 

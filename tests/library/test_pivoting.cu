@@ -12,12 +12,7 @@ int count_flagged(const Systems<Real> &systems, const pcr_shape &shape, const ch
     const Solved<Real> solved = run_library(PCR_PIVOTING, systems, shape);
     int flagged = 0;
     for (size_t s = 0; s < solved.status.size(); s++) {
-        const reference_system system = systems.at(int64_t(s) % systems.count());
-        const double ratio =
-            reference_check_residual(&system, &solved.x[s * size_t(shape.n)]).ratio;
-        if (!(ratio < 30))
-            fail_msg("%s, n %ld, %zu bytes: system %zu has the residual ratio %g", name, shape.n,
-                     sizeof(Real), s, ratio);
+        assert_small_residual(systems, solved, int64_t(s), name);
         flagged += solved.status[s] != PCR_SYSTEM_SOLVED;
     }
     return flagged;
@@ -51,10 +46,7 @@ void assert_none_flagged(const Systems<Real> &systems, const char *name) {
 template <typename Real>
 void assert_all_flagged(const Systems<Real> &systems, const char *name) {
     with_short_and_long_strips(systems, [&](const pcr_shape &shape) {
-        for (int32_t status : run_library(PCR_PIVOTING, systems, shape).status)
-            if (status == PCR_SYSTEM_SOLVED)
-                fail_msg("%s, n %ld, %zu bytes: a singular system is solved", name, systems.n,
-                         sizeof(Real));
+        assert_singular_flagged(PCR_PIVOTING, systems, shape, name);
     });
 }
 

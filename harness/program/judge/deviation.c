@@ -128,6 +128,7 @@ static void note_noise(survey *s, const value_runs *v) {
     /* The noise is at most the reach, so few values can raise the field's. */
     const double reach = reach_of(v);
     const bool may_raise = reach > (s->runs->tolerances.entry >= 0 ? 0 : d->noise.size);
+    const double noise = may_raise ? noise_of(s, v, reach) : 0;
     for (size_t k = 0; k < v->other_count; k++) {
         const value_pair pair = {v->index, v->others[k], v->precise};
         s->total_noises[k] += pair.value - pair.truth;
@@ -136,7 +137,7 @@ static void note_noise(survey *s, const value_runs *v) {
         if (k < s->runs->repeats.count || !isfinite(pair.value) || !isfinite(pair.truth))
             widen(&d->noise, s, pair);
         else if (may_raise && pair.value != pair.truth)
-            widen_to(&d->noise, s, pair, noise_of(s, v, reach));
+            widen_to(&d->noise, s, pair, noise);
     }
     if (!isfinite(v->truth))
         return;

@@ -11,10 +11,7 @@
 
 void rounding_replace_steps(FILE *out, const char *ptx, const survey *s, const char *declarations,
                             step_writer *write, const void *context) {
-    const char *header = strstr(ptx, ".address_size"),
-               *written = header ? strchrnul(header, '\n') : ptx;
-    fwrite(ptx, 1, (size_t)(written - ptx), out);
-    noise_declare_seed(out);
+    const char *written = noise_write_header(out, ptx);
     fputs(declarations, out);
     EACH_STEP (at, s) {
         if (at->unit != ptx)

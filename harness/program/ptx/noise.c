@@ -243,12 +243,17 @@ void noise_declare_seed(FILE *out) {
     fprintf(out, "\n.weak .const .align 8 .u64 " WATCH_SEED_NAME " = %#llx;\n", WATCH_SEED_MARK);
 }
 
+const char *noise_write_header(FILE *out, const char *ptx) {
+    const char *header = strstr(ptx, ".address_size");
+    const char *rest = header ? strchrnul(header, '\n') : ptx;
+    fwrite(ptx, 1, (size_t)(rest - ptx), out);
+    noise_declare_seed(out);
+    return rest;
+}
+
 static void rewrite(rewriter w, const char *ptx) {
     FILE *out = w.out;
-    const char *header = strstr(ptx, ".address_size");
-    const char *written = header ? strchrnul(header, '\n') : ptx;
-    fwrite(ptx, 1, (size_t)(written - ptx), out);
-    noise_declare_seed(out);
+    const char *written = noise_write_header(out, ptx);
     ptx_function f;
     for (const char *next = written; ptx_next_function(&f, &next);) {
         fwrite(written, 1, (size_t)(f.body.start - written), out);

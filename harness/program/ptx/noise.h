@@ -22,5 +22,7 @@ void noise_write(FILE *out, const char *ptx, void *gains);
 void noise_write_contrary(FILE *out, const char *ptx, void *unused);
 /* The seed's constant, by which watch.so also tells that edited code was loaded. */
 void noise_declare_seed(FILE *out);
+/* Copies the header of a unit, declares that constant, and returns the rest of the unit. */
+const char *noise_write_header(FILE *out, const char *ptx);
 
 #endif
