@@ -85,6 +85,7 @@ static void on_a_gpu_only_a_language_for_the_host_may_miss_the_flags(void **stat
     (void)state;
     assert_int_equal(flaw_on_gpu("-ffast-math", "-O2"), REASON_NONE);
     assert_int_equal(flaw_on_gpu("-ffast-math", "-fopenacc"), REASON_FEW_SOURCES);
+    assert_int_equal(flaw_on_gpu("-ffast-math", "-fopenmp"), REASON_FEW_SOURCES);
     assert_int_equal(flaw_on_gpu("-gpu=fastmath", "-acc=gpu"), REASON_FEW_SOURCES);
     assert_int_equal(flaw_on_gpu("-DFAST", "-D__CUDA_ARCH__=900"), REASON_FEW_SOURCES);
     assert_int_equal(flaw_on_gpu("-gpu=fastmath", "-D__CUDA_ARCH__=900"), REASON_NONE);

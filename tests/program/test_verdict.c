@@ -105,6 +105,19 @@ static void a_tolerance_must_also_hold_when_rounding_goes_the_other_way(void **s
     expect_ruling(INCONCLUSIVE, REASON_CONTRARY);
 }
 
+static void a_contrary_run_that_breaks_shows_nothing(void **state) {
+    (void)state;
+    make_runs(1, 0);
+    all.tolerances.relative = 50 * ROUNDING;
+    *build.runs.each = &runs[NOISE].observation;
+    all.contrary = (run_list){{&runs[BUILD].observation}, 1};
+    expect_ruling(SAFE, REASON_NONE);
+    runs[BUILD].observation.end.how = PROCESS_TIMED_OUT;
+    expect_ruling(INCONCLUSIVE, REASON_FRAGILE);
+    runs[BUILD].observation.end.how = PROCESS_EXITED, runs[BUILD].values[7] = NAN;
+    expect_ruling(INCONCLUSIVE, REASON_CONTRARY);
+}
+
 /* Runs that agree show a true error, and runs that scatter around the precise one only a doubt. */
 static void the_noise_is_the_distance_to_the_mean_with_its_uncertainty(void **state) {
     (void)state;
@@ -324,6 +337,7 @@ int main(void) {
         cmocka_unit_test(four_times_what_rounding_explains_is_safe_and_ten_times_is_not),
         cmocka_unit_test(twice_the_noise_counts_against_a_tolerance),
         cmocka_unit_test(a_tolerance_must_also_hold_when_rounding_goes_the_other_way),
+        cmocka_unit_test(a_contrary_run_that_breaks_shows_nothing),
         cmocka_unit_test(the_noise_is_the_distance_to_the_mean_with_its_uncertainty),
         cmocka_unit_test(a_fill_value_adds_no_good_digits),
         cmocka_unit_test(a_remembered_field_is_measured_again_when_a_run_is_added),

@@ -43,7 +43,9 @@ static decision against_tolerance(const finding *f, const tolerances *t) {
         return (decision){UNSAFE, REASON_TOLERANCE};
     if (!(own + 2 * noise + blur <= 1))
         return undecided(f, t);
-    return own + f->contrary.share > 1 ? (decision){INCONCLUSIVE, REASON_CONTRARY} : safe;
+    return f->contrary.broken || own + f->contrary.share > 1
+               ? (decision){INCONCLUSIVE, REASON_CONTRARY}
+               : safe;
 }
 
 static decision against_noise(const finding *f, const tolerances *t, bool has_yardstick) {

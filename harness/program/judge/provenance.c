@@ -11,7 +11,8 @@
 #include <sys/stat.h>
 
 #define OFFLOAD_FLAGS                                                                              \
-    "-@(fopenacc|foffload*|fopenmp-targets=*|-offload-arch=*|acc?(=*)|mp=gpu*|cuda|gpu=*|stdpar*)"
+    "-@(fopenacc|foffload*|fopenmp?(-targets=*)|-offload-arch=*|acc?(=*)|mp=gpu*|cuda|gpu=*|"      \
+    "stdpar*)"
 #define NVCC_DEVICE_PASS "-D__CUDA_ARCH__=*"
 
 typedef struct {

@@ -237,7 +237,7 @@ ruling verdict_with_findings(finding_list *findings, const evidence *e,
     if (!check_randomness(&h) && !h.has_tolerance && h.has_noise)
         check_late_launches(&h);
     /* A program's own check may fail under noise, which its numbers then explain. */
-    if (failed_run(&e->noise, true))
+    if (failed_run(&e->noise, true) || failed_run(&e->contrary, true))
         doubt(&h, REASON_FRAGILE);
     check_substance(&h);
     summary_trace_launches(&h);
