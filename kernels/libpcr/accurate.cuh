@@ -17,32 +17,31 @@ struct Accurate : Vouching<Real> {
     using Coarser = Compensated;
     using Vouching<Real>::is_float, Vouching<Real>::refine, Vouching<Real>::separate,
         Vouching<Real>::settles;
-    using Dominance = typename Vouching<Real>::Dominance;
-    static constexpr bool has_short_cut = true, summarises_quickly = is_float, warns = true;
+    static constexpr bool has_short_cut = true, trusts_dominance = false,
+                          summarises_quickly = is_float, warns = true;
     using Pivot = std::conditional_t<is_float, ModeratePivot, NormalPivot>;
     template <int Rows, typename Rhs = double, typename Factors = FreshFactors>
     using InDouble = Reduction<double, Rows, Pivot, Rhs, Factors>;
     template <int Rows, bool Tight>
     using Sweep = std::conditional_t<Tight, ForgottenSweep, KeptSweep<Rows, Pivot>>;
 
-    // The efforts are for a mix of dominant systems and those that need a correction.
     static constexpr Builds builds =
-        is_float ? Builds{{0.29, 6.5, 1.3, 0.79},
+        is_float ? Builds{&Tuning::accurate_f32,
                           {{11, 512},
                            {5, 768},
                            {15, 384},
                            {17, 384, true},
                            {21, 384, true},
                            {33, 256, true}}}
-                 : Builds{{0.18, 3.1, 1.3, 2.4},
+                 : Builds{&Tuning::accurate_f64,
                           {{9, 512}, {5, 768}, {13, 384}, {15, 384}, {17, 384, true}, {17, 256}}};
     static constexpr Builds factored_builds =
-        is_float ? Builds{{0.2, 14, 0.59, 2.3}, {{17, 512}, {25, 384}}}
-                 : Builds{{0.31, 2.8, 4.3, 1}, {{17, 512}, {25, 384}, {33, 256}}};
+        is_float ? Builds{&Tuning::accurate_factored_f32, {{17, 512}, {25, 384}}}
+                 : Builds{&Tuning::accurate_factored_f64, {{17, 512}, {25, 384}, {33, 256}}};
     static constexpr Builds shifted_builds =
-        is_float ? Builds{{0.58, 7.5, 1.7, 0.6}, {{17, 512}, {19, 384}, {23, 384}}}
-                 : Builds{{0.42, 4.3, 1.3, 0.38}, {{15, 384}, {17, 384, true}, {21, 384, true}}};
-    static constexpr TmaUse tma_use = TmaUse::unless_wide_runs;
+        is_float
+            ? Builds{&Tuning::accurate_shifted_f32, {{17, 512}, {19, 384}, {23, 384}}}
+            : Builds{&Tuning::accurate_shifted_f64, {{15, 384}, {17, 384, true}, {21, 384, true}}};
 
     static __host__ __device__ int team_bytes(int threads) {
         return int(Team<double>::shared_bytes<Doubted>(threads));
@@ -60,8 +59,8 @@ struct Accurate : Vouching<Real> {
     solve(const Tile<Real> &tile, const RowsOf &rows, EndKind kind, Warnings) {
         Team<double> team(tile.seat, tile.free_shared(), Doubted(0));
         Poll poll = poll_of(tile);
-        Dominance dominance;
-        const auto row_at = [&](int i) { return dominance.widen(rows, i); };
+        Dominance<Real> dominance;
+        const auto row_at = [&](int i) { return dominance.watch(rows, i); };
         Answer<double, Rows> answer;
         Sweep<Rows, Tight> sweep;
         const int bound =
@@ -76,21 +75,13 @@ struct Accurate : Vouching<Real> {
         return answer;
     }
 
-    // Most blocks that would fail the short cut show it in some thread's last row.
-    template <int Rows>
-    static __device__ __forceinline__ bool may_take_short_cut(const Tile<Real> &tile) {
-        Dominance sample;
-        sample.widen(tile.rows, Rows - 1);
-        return !__syncthreads_or(!sample.holds());
-    }
-
     // Dominant systems need no bound, and doubles seldom more than one correction.
     template <int Rows, bool Tight, typename RowsOf>
     static __device__ __forceinline__ Answer<double, Rows>
     try_short_cut(const Tile<Real> &tile, const RowsOf &rows, EndKind kind) {
         Team<double> team(tile.seat, tile.free_shared());
-        Dominance dominance;
-        const auto row_at = [&](int i) { return dominance.widen(rows, i); };
+        Dominance<Real> dominance;
+        const auto row_at = [&](int i) { return dominance.watch(rows, i); };
         Sweep<Rows, Tight> sweep;
         Answer<double, Rows> answer = {
             InDouble<Rows>(team).solve({kind}, rows.absent, row_at, sweep.keeping()),
@@ -110,9 +101,9 @@ struct Accurate : Vouching<Real> {
     static __device__ __forceinline__ Summary<Twofold> summarise_quickly(const Tile<Real> &tile,
                                                                          Warnings warnings) {
         Team<double> team(tile.seat, tile.free_shared());
-        Dominance dominance;
+        Dominance<Real> dominance;
         const auto [first, last] = InDouble<Rows>(team).summarise(
-            tile.rows.absent, [&](int i) { return dominance.widen(tile.rows, i); });
+            tile.rows.absent, [&](int i) { return dominance.watch(tile.rows, i); });
         if (!dominance.holds())
             warnings.refuse_short_cut(tile.system_in_batch());
         return {{first.a, first.c, first.d}, {last.a, last.b, last.c, last.d}};
@@ -159,8 +150,8 @@ struct Accurate : Vouching<Real> {
                                                       Recorder<double> recorder, EndKind kind) {
         Team<double> team(tile.seat, tile.free_shared(), Doubted(0));
         Poll poll = poll_of(tile);
-        Dominance dominance;
-        const auto row_at = [&](int i) { return dominance.widen(rows, i); };
+        Dominance<Real> dominance;
+        const auto row_at = [&](int i) { return dominance.watch(rows, i); };
         Unknowns<double, Rows> unused;
         const int bound = separate(unused, InDouble<Rows, Doubted, Recorder<double>>(team, recorder)
                                                .solve({kind}, rows.absent, row_at));

@@ -72,9 +72,7 @@ bool are_arrays_sound(const pcr::Request &request) {
 
 pcr_status run(size_t *workspace_needed, pcr_method method, const pcr_shape *shape,
                pcr::Request request, bool solving) {
-    constexpr decltype(&pcr::run_hybrid) methods[] = {pcr::run_hybrid, pcr::run_accurate,
-                                                      pcr::run_pivoting};
-    if (!workspace_needed || !shape || size_t(method) >= std::size(methods))
+    if (!workspace_needed || !shape || size_t(method) >= std::size(pcr::methods))
         return PCR_BAD_ARGUMENT;
     *workspace_needed = 0;
     if (shape->n < 1 || shape->n > PCR_MAX_N || shape->systems < 0 || shape->groups < 0)
@@ -90,7 +88,7 @@ pcr_status run(size_t *workspace_needed, pcr_method method, const pcr_shape *sha
     request.shape = simplified(*shape);
     if (request.is_complex && !split_complex(request.shape))
         return PCR_BAD_SHAPE;
-    return methods[method](workspace_needed, request);
+    return pcr::methods[method](workspace_needed, request);
 }
 
 pcr_status size_workspace(size_t *bytes, pcr_method method, const pcr_shape *shape, size_t size,

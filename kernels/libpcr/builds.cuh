@@ -2,6 +2,8 @@
 #ifndef KERNELS_LIBPCR_BUILDS_CUH
 #define KERNELS_LIBPCR_BUILDS_CUH
 
+#include "tuning.cuh"
+
 #include <type_traits>
 
 namespace pcr {
@@ -13,21 +15,10 @@ struct Grain {
     bool tight = false;   // too few of them for a solution and its correction at once
 };
 
-// What a kernel's arithmetic costs, for tile_cost.cuh.
-struct Effort {
-    double row;        // of a thread's sweep, over the time that it takes to cross memory
-    double thread;     // to start and finish, in rows
-    double level;      // of PCR, in rows
-    double lone_block; // the share added if no other block can run while one waits
-};
-
-// TMA saves instructions. Threads are a little faster where memory sets the pace, but
-// not on runs of one sector across the systems.
-enum class TmaUse { never, unless_wide_runs, always };
-
 struct Builds {
     static constexpr int most = 6;
-    Effort effort;
+    using TunedEffort = Effort Tuning::*;
+    TunedEffort effort;
     Grain grains[most]; // the first wins a tie
 
     constexpr int count() const {

@@ -4,11 +4,13 @@
 
 #include "pcr.h"
 #include "portable.cuh"
+#include "tuning.cuh"
 
 namespace pcr {
 
 struct Card {
     int threads, shared_bytes, cache_bytes, multiprocessors, generation;
+    const Tuning *tuning = tunings.each;
 
     cudaError_t read() {
         int device = 0;
@@ -21,7 +23,11 @@ struct Card {
         ask(cache_bytes, cudaDevAttrL2CacheSize);
         ask(multiprocessors, cudaDevAttrMultiProcessorCount);
         ask(generation, cudaDevAttrComputeCapabilityMajor);
-        return error;
+        return find_tuning(), error;
+    }
+
+    void find_tuning() {
+        tuning = &tunings.each[tunings.column_of({multiprocessors, cache_bytes}) % tunings.count];
     }
 
     bool has_tma() const { return generation >= 9; }

@@ -45,21 +45,16 @@ struct Residual {
 
     // Every thread of the block calls it together. It fails if an unknown is not finite, and
     // tries less hard unless the answer `matters`.
-    template <int Rows, typename LastRow>
+    template <int Rows, typename RowsOf>
     static __device__ __forceinline__ bool is_small(Team<Real> &team, const Real (&x)[Rows],
-                                                    int absent, const Ends<Real> &ends,
-                                                    LastRow last_row, bool matters) {
-        Real budget = Rows * least, first = x[0];
+                                                    const RowsOf &rows, const Ends<Real> &ends,
+                                                    bool matters) {
+        Real budget = Rows * least;
 #pragma unroll
         for (int i = 0; i < Rows; i++)
             budget = fma(fabs(x[i]), roundings, budget);
-        // In a closed system, nothing depends on the first thread's first unknown.
-        if (ends.kind != EndKind::closed) {
-#pragma unroll
-            for (int i = 1; i < Rows; i++)
-                first = i <= absent ? x[i] : first;
-        }
-        const Row<Real> row = last_row();
+        const Real first = first_unknown(x, rows.absent, ends.kind != EndKind::closed);
+        const Row<Real> row = rows.at(Rows - 1);
         const Real largest = fmax(fabs(row.b), fmax(fabs(row.a), fabs(row.c)));
         const Real partial = fma(-row.a, x[Rows - 2], fma(-row.b, x[Rows - 1], row.d));
         team.publish(Equation<Real>{budget, largest, first});

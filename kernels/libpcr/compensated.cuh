@@ -12,8 +12,7 @@ struct Compensated {
     using Stored = Twofold;
     using Coarser = Compensated;
     static constexpr bool has_short_cut = false, summarises_quickly = false, warns = true;
-    static constexpr Builds builds = {{1, 6, 1.5, 1}, {{9, 256}}};
-    static constexpr TmaUse tma_use = TmaUse::never;
+    static constexpr Builds builds = {&Tuning::accurate_f64, {{9, 256}}};
 
     static size_t shared_bytes(const TileSize &size, bool /*summarising*/) {
         return Team<Twofold>::shared_bytes(size.threads());

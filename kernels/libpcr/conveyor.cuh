@@ -49,9 +49,6 @@ class Conveyor {
             tile.template start_load<array_d>(turn);
             if (const int system = int(threadIdx.x); has_shifts && system < tile.system_count())
                 copy_to_shared<Stored>(&shift(stage, system), tile.shift_of(system));
-            // Copies of single words pass through the L1 cache, which has room for few of them.
-            if (!tiling.vectors)
-                prefetch_tile(tiling, arrays, block + int(gridDim.x));
         }
         end_group_of_copies();
     }

@@ -20,17 +20,17 @@ struct WithDoubt {
     __device__ explicit WithDoubt(Real plain, Real bound = one_rounding)
         : value(plain), doubt(bound) {}
 
-    friend __device__ __forceinline__ WithDoubt operator*(Real left, WithDoubt right) {
-        return WithDoubt(left * right.value, fabs(left) * right.doubt);
-    }
     friend __device__ __forceinline__ WithDoubt operator*(WithDoubt left, Real right) {
-        return right * left;
+        return WithDoubt(right * left.value, fabs(right) * left.doubt);
     }
-    friend __device__ __forceinline__ WithDoubt operator-(Real left, WithDoubt right) {
-        return WithDoubt(left - right.value, right.doubt);
+    friend __device__ __forceinline__ WithDoubt less_product(Real from, Real left,
+                                                             WithDoubt right) {
+        return WithDoubt(fma(-left, right.value, from), fabs(left) * right.doubt);
     }
-    friend __device__ __forceinline__ WithDoubt operator-(WithDoubt left, WithDoubt right) {
-        return WithDoubt(left.value - right.value, left.doubt + right.doubt);
+    friend __device__ __forceinline__ WithDoubt less_product(WithDoubt from, Real left,
+                                                             WithDoubt right) {
+        return WithDoubt(fma(-left, right.value, from.value),
+                         fma(fabs(left), right.doubt, from.doubt));
     }
 };
 

@@ -41,6 +41,16 @@ __device__ __forceinline__ auto negated_product(Left left, Right right) {
         return -left * right;
 }
 
+// from - left * right. Were the compiler to choose which product it fuses, a short cut could give
+// other bits than the long way.
+template <typename From, typename Left, typename Right>
+__device__ __forceinline__ auto less_product(From from, Left left, Right right) {
+    if constexpr (std::is_floating_point_v<decltype(from - left * right)>)
+        return fma(-left, right, from);
+    else
+        return from - left * right;
+}
+
 // Whatever multiplies a right-hand side passes through `factors`, which may keep it or replace it.
 struct FreshFactors {
     static constexpr bool needs_matrix = true;
@@ -56,24 +66,24 @@ struct FreshFactors {
 template <typename Number, typename Rhs, typename Factors>
 __device__ __forceinline__ Rhs evaluate(const Equation<Number, Rhs> &equation, Rhs left, Rhs right,
                                         Factors &&factors) {
-    const Rhs rest = equation.d - factors(equation.a) * left;
-    return rest - factors(equation.c) * right;
+    const Rhs rest = less_product(equation.d, factors(equation.a), left);
+    return less_product(rest, factors(equation.c), right);
 }
 
 // Replaces the unknown to a row's left by its equation, whose right is the row's own unknown.
 template <typename Entry, typename Given, typename Number, typename Rhs, typename Factors>
 __device__ __forceinline__ Row<Number, Rhs>
 eliminate_left(const Row<Entry, Given> &row, const Equation<Number, Rhs> &left, Factors &&factors) {
-    return {negated_product(row.a, left.a), row.b - row.a * left.c, row.c,
-            row.d - factors(row.a) * left.d};
+    return {negated_product(row.a, left.a), less_product(row.b, row.a, left.c), row.c,
+            less_product(row.d, factors(row.a), left.d)};
 }
 
 template <typename Number, typename Rhs, typename Factors>
 __device__ __forceinline__ Row<Number, Rhs> eliminate_right(const Row<Number, Rhs> &row,
                                                             const Equation<Number, Rhs> &right,
                                                             Factors &&factors) {
-    return {row.a, row.b - row.c * right.a, negated_product(row.c, right.c),
-            row.d - factors(row.c) * right.d};
+    return {row.a, less_product(row.b, row.c, right.a), negated_product(row.c, right.c),
+            less_product(row.d, factors(row.c), right.d)};
 }
 
 // Replaces the unknown to an equation's right by its equation, which has the same left.
@@ -81,8 +91,8 @@ template <typename Number, typename Rhs, typename Factors>
 __device__ __forceinline__ Equation<Number, Rhs>
 reach_further(const Equation<Number, Rhs> &equation, const Equation<Number, Rhs> &right,
               Factors &&factors) {
-    return {equation.a - equation.c * right.a, negated_product(equation.c, right.c),
-            equation.d - factors(equation.c) * right.d};
+    return {less_product(equation.a, equation.c, right.a), negated_product(equation.c, right.c),
+            less_product(equation.d, factors(equation.c), right.d)};
 }
 
 // A row over its diagonal, given one over that.

@@ -31,7 +31,8 @@ class KeptSweep {
 #pragma unroll
         for (int i = 0; i < Rows - 1; i++) {
             const Row<double> row = rows.template at<double>(i);
-            kept[i].inverse = Pivot::invert(i > 0 ? row.b - row.a * kept[i - 1].c : row.b);
+            kept[i].inverse =
+                Pivot::invert(i > 0 ? less_product(row.b, row.a, kept[i - 1].c) : row.b);
         }
     }
 

@@ -20,13 +20,14 @@ class Launcher {
 
   protected:
     Launcher(const Card &limits, const pcr_shape &shape, const Arrays<Stored> &global,
-             const Plan &chosen, TmaUse use)
+             const Plan &chosen)
         : card(limits), arrays(global), plan(chosen),
-          tiling(lay_out_tiles(shape, plan, alignment_of(shape))) {
-        tiling.mover = choose_mover(use);
+          tiling(lay_out_tiles(shape, plan, alignment_of(shape), lead_of(shape))) {
+        tiling.mover = choose_mover();
         // Far enough ahead to hide the latency of memory, and near enough to be still in the cache.
         const int share_of_cache = !tiling.across ? 9 : tiling.rows < 160 ? 12 : 6;
-        if (!is_long() && tiling.mover != Mover::tma_by_box && !card.caches(shape, sizeof(Stored)))
+        if (!is_long() && plan.prefetch != Prefetch::declined &&
+            tiling.mover != Mover::tma_by_box && !card.caches(shape, sizeof(Stored)))
             tiling.blocks_ahead =
                 card.cache_bytes / share_of_cache /
                 ((shape.shared_matrix ? 2 : array_count) * plan.size.array_bytes());
@@ -53,22 +54,20 @@ class Launcher {
     Tiling tiling;
 
   private:
-    Mover choose_mover(TmaUse use) {
-        if (use == TmaUse::never || !arrays.x || !card.has_tma() || !tiling.vectors ||
+    Mover choose_mover() {
+        if (!std::is_floating_point_v<Stored> || !arrays.x || !card.has_tma() || !tiling.vectors ||
             tiling.gap_shift != no_gaps)
             return Mover::threads;
         if (tiling.single_run)
             return Mover::tma_by_run;
-        return (use == TmaUse::always || plan.size.sectors() == 1) && describe_arrays()
-                   ? Mover::tma_by_box
-                   : Mover::threads;
+        return describe_arrays() ? Mover::tma_by_box : Mover::threads;
     }
 
     // Fails if the arrays do not start, and their runs and groups do not lie, on whole vectors.
     bool describe_arrays() {
         const pcr_shape &shape = tiling.shape;
         constexpr auto bytes = [](int64_t count) { return uint64_t(count) * sizeof(Stored); };
-        if (!plan.size.boxed || bytes(shape.systems) % vector_bytes != 0 ||
+        if (!plan.size.boxed || tiling.lead > 0 || bytes(shape.systems) % vector_bytes != 0 ||
             bytes(tiling.systems) % sector_bytes != 0 || shape.systems > INT32_MAX)
             return false;
         const uint64_t counts[] = {uint64_t(shape.systems), uint64_t(shape.n),
@@ -84,6 +83,20 @@ class Launcher {
         return true;
     }
 
+    // Where every run across the systems would start equally far inside a sector, as in a grid with
+    // a halo, the tiles start where memory's lines do. The halves of a complex system stay
+    // together.
+    int lead_of(const pcr_shape &shape) const {
+        const size_t address = reinterpret_cast<size_t>(arrays.d), size = sizeof(Stored);
+        const size_t run = size_t(plan.size.systems) * size;
+        const bool helps = plan.size.across && shape.system_stride == 1 &&
+                           shape.systems > plan.size.systems && address % sector_bytes != 0 &&
+                           size_t(shape.row_stride | shape.group_stride) * size % vector_bytes == 0;
+        return helps && address % (size << arrays.is_complex) == 0
+                   ? int(address % std::gcd(run, size_t(line_bytes)) / size)
+                   : 0;
+    }
+
     Alignment alignment_of(const pcr_shape &shape) const {
         const auto offset = [](const Stored *array) {
             return reinterpret_cast<size_t>(array) % vector_bytes;
@@ -93,14 +106,15 @@ class Launcher {
             (!shape.shared_matrix &&
              (offset(arrays.a) != of_d || offset(arrays.b) != of_d || offset(arrays.c) != of_d)))
             return Alignment::unlike;
-        return of_d == 0 && size_t(shape.group_stride) * sizeof(Stored) % vector_bytes == 0
+        return (of_d == 0 || lead_of(shape) > 0) &&
+                       size_t(shape.group_stride) * sizeof(Stored) % vector_bytes == 0
                    ? Alignment::on_it
                    : Alignment::alike;
     }
 };
 
-// A Solver is a Launcher that is made from a card, a shape and arrays, and offers workspace_bytes()
-// and queue().
+// A Solver is a Launcher that is made from a card, a shape, arrays and perhaps a plan, and offers
+// workspace_bytes() and queue().
 template <typename Solver, typename Stored>
 pcr_status run_solver(size_t *workspace_needed, const Request &request) {
     Card card;
@@ -110,7 +124,8 @@ pcr_status run_solver(size_t *workspace_needed, const Request &request) {
     const Solver solver(card, request.shape,
                         {typed(request.a), typed(request.b), typed(request.c), typed(request.d),
                          static_cast<Stored *>(request.x), typed(request.shifts), request.pinned,
-                         request.is_complex});
+                         request.is_complex},
+                        request.plan);
     if (!solver.fits_grid())
         return PCR_BAD_SHAPE;
 

@@ -17,8 +17,9 @@ class Level : public Launcher<typename Method::Stored> {
                          long_threads = Method::builds.grains[0].most_threads;
 
   public:
-    Level(const Card &limits, const pcr_shape &shape, const Arrays<Stored> &global)
-        : Base(limits, shape, global, plan_for<Method>(limits, shape), Method::tma_use) {}
+    Level(const Card &limits, const pcr_shape &shape, const Arrays<Stored> &global,
+          const Plan *given = nullptr)
+        : Base(limits, shape, global, given ? *given : plan_for<Method>(limits, shape)) {}
 
     size_t workspace_bytes() const {
         return is_long() ? own_bytes() + Coarser(card, coarse_shape(), {}).workspace_bytes() : 0;
@@ -79,7 +80,8 @@ class Level : public Launcher<typename Method::Stored> {
     template <bool Shifted>
     cudaError_t queue_sharing(const Outcome &outcome, cudaStream_t stream) const {
         using Sharing = SharingLauncher<Method, Shifted>;
-        if (const auto chosen = Sharing::choose(card, tiling.shape))
+        if (const auto chosen =
+                plan.size.rhs_only ? plan : Sharing::planner(card, tiling.shape).choose())
             if (const Sharing sharing(card, tiling.shape, arrays, *chosen); sharing.fits_grid())
                 return sharing.queue(outcome, stream);
         return queue_whole(outcome, stream);

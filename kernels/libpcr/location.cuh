@@ -39,6 +39,7 @@ enum class Extent { whole, any };
 struct Location {
     int part = 0, column = 0, group; // which tile of the rows, and of the systems of a group
     int rows, systems;
+    int skipped;      // of the lead, before this tile
     int length, runs; // the same two, as the tile lies in memory
     int64_t origin;
 
@@ -51,10 +52,11 @@ struct Location {
         else
             group = columns.divide(column, parts.divide(part, block));
         rows = extent == Extent::whole ? tiling.rows : tiling.row_cut.size_of(part);
-        systems = tiling.system_cut.size_of(column);
+        skipped = column > 0 ? tiling.lead : 0;
+        systems = tiling.system_cut.size_of(column) - (tiling.lead - skipped);
         length = tiling.across ? systems : rows, runs = tiling.across ? rows : systems;
         origin = unsigned(part) * tiling.row_cut.step + unsigned(column) * tiling.system_cut.step +
-                 unsigned(group) * tiling.shape.group_stride;
+                 unsigned(group) * tiling.shape.group_stride - skipped;
     }
 };
 

@@ -7,15 +7,14 @@
 //
 //   Stored, Coarser     the type of the arrays, and the method for coarse systems
 //   builds              the grains to choose from; the first also serves long systems
-//   tma_use             when TMA moves its tiles
 //   shared_bytes        what it needs beyond the tile
 //   solve               the Answer of whole systems, from the rows given
 //   summarise           the Summary of a part of each system
 //   finish              the Answer of such a part, from its ends and its system's warning
 //   warns               whether it uses Warnings
-//   has_short_cut       whether it offers may_take_short_cut, a guess that is the same in every
-//                       thread, and try_short_cut, which gives solve's answer sooner, or else
-//                       vouches in no thread and leaves the tile as it was
+//   has_short_cut       whether it offers try_short_cut, which gives solve's answer sooner for
+//                       dominant systems, or else vouches in no thread and leaves the tile as it
+//                       was
 //   summarises_quickly  whether it offers summarise_quickly, which may decline by a warning
 //
 // A method for the caller's own arrays also offers what sharing.cuh needs:
@@ -24,13 +23,14 @@
 //   factor                    records the factors, and returns its Findings about the matrix
 //   apply                     the Answer of whole systems, from those
 //   shifted_builds            the grains for shifts, which go to solve
+//   trusts_dominance          whether it offers solve_dominant, for rows that are known to be so
 #ifndef KERNELS_LIBPCR_PASSES_CUH
 #define KERNELS_LIBPCR_PASSES_CUH
 
 #include "builds.cuh"
+#include "dominance.cuh"
 #include "outcome.cuh"
 #include "overlap.cuh"
-#include "reduction.cuh"
 
 namespace pcr {
 
@@ -66,11 +66,16 @@ __device__ __forceinline__ int64_t coarse_row(const Tiling &tiling, const Tile<S
 template <typename Stored, typename Number, int Rows>
 __device__ __forceinline__ void deliver(const Outcome &outcome, const Tile<Stored> &tile,
                                         const Answer<Number, Rows> &answer) {
-    const OwnRows<Stored> rows = tile.rows.only_d();
-    bool finite = true;
+    const bool is_direct = tile.stores_directly();
+    if (is_direct) {
+        tile.store_own(answer.unknowns.x);
+    } else {
+        const OwnRows<Stored> rows = tile.rows.only_d();
 #pragma unroll
-    for (int i = 0; i < Rows; i++)
-        rows.replace(array_d, i, Stored(answer.unknowns.x[i]));
+        for (int i = 0; i < Rows; i++)
+            rows.replace(array_d, i, Stored(answer.unknowns.x[i]));
+    }
+    bool finite = true;
     if constexpr (std::is_floating_point_v<Stored>)
         if (!answer.is_known_finite) {
             keep_conditional();
@@ -79,14 +84,17 @@ __device__ __forceinline__ void deliver(const Outcome &outcome, const Tile<Store
                 finite &= isfinite(Stored(answer.unknowns.x[i]));
         }
     outcome.raise(tile, finite, answer.vouched);
-    tile.store();
+    if (!is_direct)
+        tile.store();
 }
 
-// Leaves out TMA's code for a method that never uses it, so that a cold start is shorter.
-template <typename Method>
-__device__ __forceinline__ void assume_mover(Tiling &tiling) {
-    if constexpr (Method::tma_use == TmaUse::never)
-        tiling.mover = Mover::threads;
+// Most blocks that would fail the short cut show it in some thread's last row. Coarse rows come
+// with errors, which their dominance does not bound.
+template <int Rows, typename Stored>
+__device__ __forceinline__ bool may_take_short_cut(const Tile<Stored> &tile) {
+    Dominance<Stored> sample;
+    sample.watch(tile.rows, Rows - 1);
+    return !__syncthreads_or(!sample.holds() || tile.is_coarse());
 }
 
 template <typename Method, int Rows, int Threads, bool Tight>
@@ -94,7 +102,6 @@ __global__ void __launch_bounds__(Threads, 1)
     solve_whole(Tiling tiling, const __grid_constant__ Arrays<typename Method::Stored> arrays,
                 Outcome outcome) {
     using OwnTile = Tile<typename Method::Stored>;
-    assume_mover<Method>(tiling);
     const OwnTile tile(tiling, arrays, int(blockIdx.x), {Rows}, Extent::whole);
     await_earlier_kernels();
     tile.start_loading();
@@ -102,7 +109,7 @@ __global__ void __launch_bounds__(Threads, 1)
     tile.finish_loading();
     const EndKind kind = tiling.shape.periodic ? EndKind::periodic : EndKind::closed;
     if constexpr (Method::has_short_cut) {
-        if (uniform(Method::template may_take_short_cut<Rows>(tile)))
+        if (uniform(may_take_short_cut<Rows>(tile)))
             if (const auto answer =
                     Method::template try_short_cut<Rows, Tight>(tile, tile.rows, kind);
                 uniform(answer.vouched))
@@ -142,7 +149,6 @@ template <typename Method, int Rows, int Threads>
 __global__ void __launch_bounds__(Threads, 1)
     summarise_tiles(Tiling tiling, const __grid_constant__ Arrays<typename Method::Stored> arrays,
                     Outcome outcome, CoarseOf<Method> coarse) {
-    assume_mover<Method>(tiling);
     const Tile<typename Method::Stored> tile(tiling, arrays, int(blockIdx.x), {Rows}, Extent::any);
     await_earlier_kernels();
     outcome.clear(tile);
@@ -201,7 +207,6 @@ __global__ void __launch_bounds__(Threads, 1)
     finish_tiles(Tiling tiling, const __grid_constant__ Arrays<typename Method::Stored> arrays,
                  Outcome outcome, CoarseOf<Method> coarse) {
     using Coarse = typename Method::Coarser::Stored;
-    assume_mover<Method>(tiling);
     // Backwards, since the cache still holds the tiles that were summarised last.
     const Tile<typename Method::Stored> tile(tiling, arrays, int(gridDim.x - 1 - blockIdx.x),
                                              {Rows}, Extent::any);

@@ -114,9 +114,10 @@ class Pivoting : public Launcher<Real> {
     using Base::card, Base::is_long, Base::plan, Base::system_count, Base::tiling;
 
   public:
-    Pivoting(const Card &limits, const pcr_shape &shape, const Arrays<Real> &global)
-        : Base(limits, shape, global, PivotingPlanner(limits, shape, sizeof(Real)).choose(),
-               TmaUse::always) {}
+    Pivoting(const Card &limits, const pcr_shape &shape, const Arrays<Real> &global,
+             const Plan *given)
+        : Base(limits, shape, global,
+               given ? *given : PivotingPlanner(limits, shape, sizeof(Real)).choose()) {}
 
     size_t workspace_bytes() const {
         return is_long() ? size_t(system_count() * (forest_at(nullptr).length + 1)) * sizeof(Node)
@@ -126,7 +127,7 @@ class Pivoting : public Launcher<Real> {
     cudaError_t queue(const Outcome &outcome, char *workspace, cudaStream_t stream) const {
         const Forest forest = forest_at(workspace);
         const size_t shared_bytes =
-            PivotingPlanner(card, tiling.shape, sizeof(Real)).shared_bytes(plan.size);
+            PivotingPlanner(card, tiling.shape, sizeof(Real)).shared_bytes(plan);
         const auto queue_pass = [&](auto kernel) {
             return this->launch_tiles(kernel, tiling.blocks, shared_bytes, stream, outcome,
                                       NodeGrid(plan.size, is_long()), forest);

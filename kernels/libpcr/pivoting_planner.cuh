@@ -3,8 +3,8 @@
 #ifndef KERNELS_LIBPCR_PIVOTING_PLANNER_CUH
 #define KERNELS_LIBPCR_PIVOTING_PLANNER_CUH
 
+#include "candidates.cuh"
 #include "merge_tree.cuh"
-#include "planner.cuh"
 
 #include <utility>
 
@@ -33,33 +33,40 @@ class PivotingPlanner {
     PivotingPlanner(const Card &limits, const pcr_shape &systems, int bytes)
         : card(limits), shape(systems), element_size(bytes), across(runs_go_across(shape)) {}
 
-    size_t shared_bytes(const TileSize &size) const {
-        return size.bytes() + size_t(NodeGrid(size, size.rows < shape.n).count) * sizeof(Node);
-    }
-
     // The cheapest tile of whole systems, or if none fits, a tile of part of them.
     Plan choose() const {
-        Plan best = {};
-        double least = INFINITY;
+        const std::optional<Plan> whole = cheapest(*this);
+        return whole ? *whole : split_systems();
+    }
+
+    template <typename Visit>
+    void for_each_team(Visit visit) const {
         // Short strips help only while the card has room to spare, and each candidate takes time.
         const int fewest_rows = card.is_filled_by(shape) ? 17 : 5;
-        for (int rows = fewest_rows, last_team = 0; rows <= most_rows; rows += 2) {
-            const int team_size = Share{rows, 1}.threads_for(int(shape.n));
-            if (std::exchange(last_team, team_size) == team_size)
-                continue;
-            for (int step = 0; step < tile_widths; step++) {
-                const int systems = systems_to_try(shape, element_size, team_size, step);
-                if (int64_t(team_size) * systems > std::min(most_threads, card.threads))
-                    continue;
-                const Plan plan = with_room_for_boxes(
-                    card, tile_of(int(shape.n), systems, team_size),
-                    [&](const Plan &boxed) { return shared_bytes(boxed.size); });
-                if (const double cost = cost_of(plan, least); cost < least)
-                    best = plan, least = cost;
-            }
-        }
-        return least < INFINITY ? best : split_systems();
+        for (int rows = fewest_rows, last_team = 0; rows <= most_rows; rows += 2)
+            if (const int team_size = Share{rows, 1}.threads_for(int(shape.n));
+                std::exchange(last_team, team_size) != team_size)
+                visit(tile_of(int(shape.n), 1, team_size), most_threads);
     }
+
+    static bool prefers_boxes(const TileSize & /*size*/) { return true; }
+
+    size_t shared_bytes(const Plan &plan) const {
+        const NodeGrid grid(plan.size, plan.size.rows < shape.n);
+        return plan.size.bytes() + size_t(grid.count) * sizeof(Node);
+    }
+
+    // Conflicts are slow to count, so that waits until the plan could beat its rival.
+    double cost_of(const Plan &plan, const Filling &filling, double rival) const {
+        const auto cost_with = [&](int conflicts) {
+            return soft_maximum(memory_time(*card.tuning, plan, 0, filling),
+                                arithmetic_time(plan, conflicts, filling));
+        };
+        return cost_with(1) < rival ? cost_with(bank_conflicts(plan)) : INFINITY;
+    }
+
+    Card card;
+    pcr_shape shape;
 
   private:
     // A segment needs two rows, so the first thread takes one to spare.
@@ -81,35 +88,24 @@ class PivotingPlanner {
         return most;
     }
 
-    // As in tile_cost.cuh, with constants that are fitted in the same way.
+    // It counts steps of a thread's sweep: the work, and the block's waits, which others may fill.
+    // Each conflict adds a share to a step, and so does the want of another block.
     double arithmetic_time(const Plan &plan, int conflicts, const Filling &filling) const {
-        // In steps of a thread's sweep: a merge, and the block's waits, which others may fill.
-        constexpr double merge = 23, step_wait = 210, level_wait = 490;
-        constexpr double conflict = 0.085, lone_block = 1.1; // the shares that they add
-        const double step = element_size == sizeof(float) ? 0.43 : 0.32;
+        const Tuning &tuned = *card.tuning;
+        const double step =
+            element_size == sizeof(float) ? tuned.pivoting_step_f32 : tuned.pivoting_step_f64;
         const TileSize &size = plan.size;
-        const double steps = plan.share.rows * (1 + conflict * (conflicts - 1));
+        const double steps = plan.share.rows * (1 + tuned.pivoting_conflict * (conflicts - 1));
         int merges = 0;
         for (int level = 0; level < size.levels(); level++)
             merges += round_up(((size.team_size + (1 << level) - 1) >> (level + 1)) * size.systems,
                                warp_size);
-        const double work = steps * size.threads() + merge * merges;
-        const double wait = step_wait * steps + level_wait * size.levels();
+        const double work = steps * size.threads() + tuned.pivoting_merge * merges;
+        const double wait =
+            tuned.pivoting_step_wait * steps + tuned.pivoting_level_wait * size.levels();
         return step * (work + wait / filling.blocks) / (size.rows * size.systems) *
-               (1 + (filling.at_once ? 0 : lone_block / filling.blocks)) * filling.imbalance;
-    }
-
-    // Conflicts are slow to count, so that waits until the plan could beat its rival.
-    double cost_of(const Plan &plan, double rival) const {
-        const int blocks = resident_blocks(card, plan, most_threads, shared_bytes(plan.size));
-        if (blocks == 0)
-            return INFINITY;
-        const Filling filling = filling_of(card, shape, plan.size, blocks);
-        const auto cost_with = [&](int conflicts) {
-            return soft_maximum(memory_time(plan.size, 0, filling),
-                                arithmetic_time(plan, conflicts, filling));
-        };
-        return cost_with(1) < rival ? cost_with(bank_conflicts(plan)) : INFINITY;
+               (1 + (filling.at_once ? 0 : tuned.pivoting_lone_block / filling.blocks)) *
+               filling.imbalance;
     }
 
     Plan split_systems() const {
@@ -123,13 +119,11 @@ class PivotingPlanner {
             while (shape.n % rows == 1)
                 rows--;
             const Plan plan = tile_of(rows, systems, team_size);
-            if (rows_in_thread < 9 || card.blocks_with(shared_bytes(plan.size)) > 1)
+            if (rows_in_thread < 9 || card.blocks_with(shared_bytes(plan)) > 1)
                 return plan;
         }
     }
 
-    const Card &card;
-    const pcr_shape &shape;
     int element_size;
     bool across;
 };

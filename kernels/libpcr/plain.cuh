@@ -13,19 +13,19 @@ struct Plain {
     using Working = Real;
     using Coarser = Plain;
     using Rhs = Checked<Real>;
-    static constexpr bool has_short_cut = false, summarises_quickly = false, warns = false;
+    static constexpr bool has_short_cut = true, trusts_dominance = true, summarises_quickly = false,
+                          warns = false;
 
     static constexpr bool is_float = sizeof(Real) == sizeof(float);
     static constexpr Builds builds =
-        is_float ? Builds{{0.08, 11, 2.5, 5.3}, {{9, 1024}, {17, 768}, {33, 512}}}
-                 : Builds{{0.057, 5.6, 1.9, 3.8}, {{9, 512}, {17, 256}}};
+        is_float ? Builds{&Tuning::hybrid_f32, {{9, 1024}, {17, 768}, {33, 512}}}
+                 : Builds{&Tuning::hybrid_f64, {{9, 512}, {17, 384}}};
     static constexpr Builds factored_builds =
-        is_float ? Builds{{0.27, 11, 1, 1.6}, {{17, 768}, {25, 512}, {33, 512}}}
-                 : Builds{{0.26, 2.9, 0.56, 0.5}, {{17, 512}, {25, 512}}};
+        is_float ? Builds{&Tuning::hybrid_factored_f32, {{17, 768}, {25, 512}, {33, 512}}}
+                 : Builds{&Tuning::hybrid_factored_f64, {{17, 512}, {25, 512}}};
     static constexpr Builds shifted_builds =
-        is_float ? Builds{{0.52, 12, 0.47, 0.67}, {{17, 640}, {25, 512}, {33, 512}}}
-                 : Builds{{0.28, 0.92, 0.17, 1.7}, {{17, 384}, {23, 384}}};
-    static constexpr TmaUse tma_use = TmaUse::never;
+        is_float ? Builds{&Tuning::hybrid_shifted_f32, {{17, 640}, {25, 512}, {33, 512}}}
+                 : Builds{&Tuning::hybrid_shifted_f64, {{17, 384}, {23, 384}}};
 
     static size_t shared_bytes(const TileSize &size, bool /*summarising*/) {
         return Team<Real>::template shared_bytes<Rhs>(size.threads());
@@ -65,9 +65,8 @@ struct Plain {
     static __device__ __forceinline__ Answer<Real, Rows>
     with_residual(Answer<Real, Rows> answer, Team<Real> &team, const Tile<Real> &tile,
                   const RowsOf &rows, const Ends<Real> &ends) {
-        answer.is_known_finite = Residual<Real>::is_small(
-            team, answer.unknowns.x, rows.absent, ends, [&] { return rows.at(Rows - 1); },
-            answer.vouched);
+        answer.is_known_finite =
+            Residual<Real>::is_small(team, answer.unknowns.x, rows, ends, answer.vouched);
         answer.vouched &= answer.is_known_finite || tile.is_coarse();
         return answer;
     }
@@ -83,6 +82,28 @@ struct Plain {
     static __device__ __forceinline__ Answer<Real, Rows>
     solve(const Tile<Real> &tile, const RowsOf &rows, EndKind kind, Warnings) {
         return solve_rows<Rows>(tile, rows, {kind});
+    }
+
+    // Dominant rows neither grow nor lose their digits, so only the residual is left to check.
+    template <int Rows, typename Pivot = ModeratePivot, typename RowsOf, typename RowAt>
+    static __device__ __forceinline__ Answer<Real, Rows>
+    solve_dominant(const Tile<Real> &tile, const RowsOf &rows, EndKind kind, RowAt row_at) {
+        Team<Real> team(tile.seat, tile.free_shared());
+        const Answer<Real, Rows> answer = {
+            Reduction<Real, Rows, Pivot>(team).solve({kind}, rows.absent, row_at), true};
+        return with_residual(answer, team, tile, rows, {kind});
+    }
+
+    // A pivot out of range gives NaN, which fails the residual.
+    template <int Rows, bool Tight>
+    static __device__ __forceinline__ Answer<Real, Rows>
+    try_short_cut(const Tile<Real> &tile, const OwnRows<Real> &rows, EndKind kind) {
+        Dominance<Real> dominance;
+        Answer<Real, Rows> answer = solve_dominant<Rows, NormalPivot>(
+            tile, rows, kind, [&](int i) { return dominance.template watch<Real>(rows, i); });
+        answer.vouched = !__syncthreads_or(tile.active && !(answer.vouched && dominance.holds()));
+        answer.is_known_finite = true;
+        return answer;
     }
 
     template <int Rows>

@@ -47,6 +47,15 @@ __device__ __forceinline__ float rounded_reciprocal(float number) {
     return fmaf(rough, fminf(fmaf(-number, rough, 1), 1), rough);
 }
 
+// The bits of rounded_reciprocal, where `rough` is finite and not zero.
+__device__ __forceinline__ float polish_reciprocal(float number, [[maybe_unused]] float rough) {
+#ifdef PCR_DIVISION_FOLLOWS_FLAGS
+    return divide(1.0f, number);
+#else
+    return fmaf(rough, fmaf(-number, rough, 1), rough);
+#endif
+}
+
 __device__ __forceinline__ double polish_reciprocal(double number, double rough) {
     const double error = fma(-number, rough, 1.0);
     return fma(rough, fma(error, error, error), rough);
@@ -55,7 +64,7 @@ __device__ __forceinline__ double polish_reciprocal(double number, double rough)
 // Each gives a double to within an ulp. The wider ranges cost more, since the rough value must be
 // taken of a pivot scaled into its own. Below its range, and for infinity, each gives NaN.
 
-// From 2^-1024 to the largest double, as division does. Only this one takes floats too.
+// From 2^-1024 to the largest double, as division does. It takes every float too.
 struct AnyPivot {
     static __device__ __forceinline__ float invert(float pivot) {
 #ifdef PCR_DIVISION_FOLLOWS_FLAGS
@@ -70,16 +79,19 @@ struct AnyPivot {
     }
 };
 
-// From 2^-1020 to the largest double.
+// From 2^-1020 to the largest double, or from 2^-124 to the largest float.
 struct NormalPivot {
-    static __device__ __forceinline__ double invert(double pivot) {
-        return polish_reciprocal(pivot, 0.25 * rough_reciprocal(0.25 * pivot));
+    template <typename Real>
+    static __device__ __forceinline__ Real invert(Real pivot) {
+        return polish_reciprocal(pivot, Real(0.25) * rough_reciprocal(Real(0.25) * pivot));
     }
 };
 
-// From 2^-1022 to 2^1022, and zero above that, which the pivots of float data stay far below.
+// From 2^-1022 to 2^1022, which the pivots of float data stay far within, or for floats from 2^-126
+// to 2^126. Above that it gives zero.
 struct ModeratePivot {
-    static __device__ __forceinline__ double invert(double pivot) {
+    template <typename Real>
+    static __device__ __forceinline__ Real invert(Real pivot) {
         return polish_reciprocal(pivot, rough_reciprocal(pivot));
     }
 };

@@ -27,6 +27,19 @@ struct Unknowns {
     Number before, x[Rows];
 };
 
+// A thread's first unknown that is no filler. Only an open team reads that of a thread with
+// fillers.
+template <typename Number, int Rows>
+__device__ __forceinline__ Number first_unknown(const Number (&x)[Rows], int absent, bool is_open) {
+    Number first = x[0];
+    if (is_open) {
+#pragma unroll
+        for (int i = 1; i < Rows; i++)
+            first = i <= absent ? x[i] : first;
+    }
+    return first;
+}
+
 // What lies at the ends of a team's rows.
 enum class EndKind { closed, periodic, given };
 

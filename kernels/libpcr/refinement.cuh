@@ -41,17 +41,11 @@ __device__ __forceinline__ int largest_of(const Unknowns<double, Rows> &unknowns
     return largest;
 }
 
-// The next thread's first unknown. Only a ring reads that of a thread which lacks rows.
+// The next thread's first unknown.
 template <int Rows>
 __device__ __forceinline__ double unknown_after(Team<double> &team, EndKind kind, int absent,
                                                 const Unknowns<double, Rows> &now) {
-    double first = now.x[0];
-    if (kind == EndKind::periodic) {
-#pragma unroll
-        for (int i = 1; i < Rows; i++)
-            first = i <= absent ? now.x[i] : first;
-    }
-    team.publish_value(first);
+    team.publish_value(first_unknown(now.x, absent, kind == EndKind::periodic));
     return team.is_last() && kind != EndKind::periodic ? 0 : team.value_of(team.next());
 }
 

@@ -6,6 +6,8 @@
 
 namespace pcr {
 
+struct Plan;
+
 struct Request {
     pcr_shape shape; // of real systems: a complex one is two neighbours
     size_t element_size;
@@ -18,11 +20,13 @@ struct Request {
     const void *shifts = nullptr;
     int64_t pinned = PCR_NO_PIN;
     bool is_complex = false;
+    const Plan *plan = nullptr; // in place of the planner's, for `make tune`
 };
 
 pcr_status run_hybrid(size_t *workspace_needed, const Request &request);
 pcr_status run_accurate(size_t *workspace_needed, const Request &request);
 pcr_status run_pivoting(size_t *workspace_needed, const Request &request);
+constexpr decltype(&run_hybrid) methods[] = {run_hybrid, run_accurate, run_pivoting};
 
 } // namespace pcr
 

@@ -15,14 +15,14 @@ class SharingLauncher : public Launcher<typename Method::Stored> {
     static constexpr Builds builds = Shifted ? Method::shifted_builds : Method::factored_builds;
 
   public:
-    static std::optional<Plan> choose(const Card &card, const pcr_shape &shape) {
+    static Planner planner(const Card &card, const pcr_shape &shape) {
         const auto bytes = [](const Plan &plan) { return size_t(lay_out(plan).end); };
-        return Planner<decltype(bytes)>{card, shape, builds, sizeof(Stored), true, bytes}.choose();
+        return {card, shape, builds, sizeof(Stored), true, bytes};
     }
 
     SharingLauncher(const Card &limits, const pcr_shape &shape, const Arrays<Stored> &global,
                     const Plan &chosen)
-        : Base(limits, shape, global, chosen, TmaUse::always) {}
+        : Base(limits, shape, global, chosen) {}
 
     cudaError_t queue(const Outcome &outcome, cudaStream_t stream) const {
         const SharingLayout layout = lay_out(plan);

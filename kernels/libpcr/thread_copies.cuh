@@ -10,25 +10,34 @@ struct __align__(vector_bytes) Vector {
     unsigned words[4];
 };
 
+// Calls visit(index in the run, the run's shared offset, its global index) for this thread's share
+// of `count` copies in each run.
+template <typename Stored, typename Visit>
+__device__ __forceinline__ void in_each_run(const Footprint<Stored> &tile, const Crew &crew,
+                                            int count, Visit visit) {
+    const Tiling &tiling = tile.tiling;
+    const int runs = tiling.single_run ? 1 : tile.location.runs;
+    const int pitch = tiling.pitch * Footprint<Stored>::size;
+    int index, first_run = crew.lanes.divide(index, int(threadIdx.x));
+#pragma unroll 1
+    for (; index < count && first_run < crew.runs; index += crew.lanes.value) {
+        const int end = tile.first_byte + runs * pitch;
+        int64_t at = tile.location.origin + unsigned(first_run) * tiling.run_stride;
+#pragma unroll 1
+        for (int offset = tile.first_byte + first_run * pitch; offset < end;
+             offset += crew.runs * pitch, at += crew.stride)
+            visit(index, offset, at);
+    }
+}
+
 // Calls move(unit, shared offset, global index) for this thread's share of the tile.
 template <typename Stored, typename Move>
 __device__ __forceinline__ void for_each_unit(const Footprint<Stored> &tile, Move move) {
     constexpr int size = Footprint<Stored>::size, width = Footprint<Stored>::width;
     const Tiling &tiling = tile.tiling;
     const Location &location = tile.location;
-    const int runs = tiling.single_run ? 1 : location.runs;
     const Core core =
         tile.core_of(tiling.single_run ? location.rows * location.systems : location.length);
-    // Calls visit(index in the run, the run's shared offset, its global index).
-    const auto in_each_run = [&](const Crew &crew, int count, auto visit) {
-        int index, first_run = crew.lanes.divide(index, int(threadIdx.x));
-#pragma unroll 1
-        for (; index < count && first_run < crew.runs; index += crew.lanes.value)
-#pragma unroll 1
-            for (int run = first_run; run < runs; run += crew.runs)
-                visit(index, tile.first_byte + run * tiling.pitch * size,
-                      location.origin + unsigned(run) * tiling.run_stride);
-    };
     if (tiling.single_run) {
 #pragma unroll 1
         for (int i = core.head + int(threadIdx.x) * width; i < core.head + core.length;
@@ -36,17 +45,36 @@ __device__ __forceinline__ void for_each_unit(const Footprint<Stored> &tile, Mov
             move(Vector(), tile.first_byte + tiling.with_gaps(i * size),
                  location.origin + unsigned(i));
     } else {
-        in_each_run(tiling.vector_crew, int(unsigned(core.length) / width),
+        in_each_run(tile, tiling.vector_crew, int(unsigned(core.length) / width),
                     [&](int index, int offset, int64_t at) {
                         const int i = core.head + index * width;
                         move(Vector(), offset + i * size, at + unsigned(i));
                     });
     }
     if (core.ragged > 0)
-        in_each_run(tiling.single_crew, core.ragged, [&](int index, int offset, int64_t at) {
+        in_each_run(tile, tiling.single_crew, core.ragged, [&](int index, int offset, int64_t at) {
             const int i = core.ragged_element(index);
             move(Stored(), offset + i * size, at + unsigned(i) * tiling.element_stride);
         });
+}
+
+// The same for the whole vectors around the runs of a skewed tile, which serve only for loading.
+// Returns false if those would reach outside the systems, or into each other.
+template <typename Stored, typename Move>
+__device__ __forceinline__ bool for_each_skewed_vector(const Footprint<Stored> &tile, Move move) {
+    constexpr int size = Footprint<Stored>::size;
+    const Tiling &tiling = tile.tiling;
+    if (size != sizeof(float) ||
+        unsigned(tile.location.column - 1) >= unsigned(tiling.skewed_columns) ||
+        (tile.first_byte & tiling.skew_mask))
+        return false;
+    const Crew &crew = tiling.skew_crew;
+    in_each_run(tile, crew, crew.lanes.value, [&](int index, int offset, int64_t at) {
+        const int reach = index * vector_bytes - (offset & (vector_bytes - 1));
+        if (reach < tiling.systems * size)
+            move(Vector(), offset + reach, at + (reach >> 2));
+    });
+    return true;
 }
 
 // Keeps memory busy while this block computes, even if no other block shares its multiprocessor.

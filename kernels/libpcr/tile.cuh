@@ -103,7 +103,7 @@ class Tile : public Transfer<Stored> {
     // Counted over all groups.
     __device__ int64_t first_system() const {
         return unsigned(location.group) * tiling.shape.systems +
-               int64_t(location.column) * tiling.systems;
+               int64_t(location.column) * tiling.systems - location.skipped;
     }
     __device__ int64_t system_in_batch() const { return first_system() + system; }
     __device__ int64_t callers_system() const { return system_in_batch() >> arrays.is_complex; }
@@ -138,6 +138,17 @@ class Tile : public Transfer<Stored> {
 
     __device__ __forceinline__ void load(int turn = 0) const {
         start_loading(turn), finish_loading(turn);
+    }
+
+    // A warp's unknowns lie side by side in x, so they need not pass through the tile.
+    template <typename Number, int Rows>
+    __device__ __forceinline__ void store_own(const Number (&x)[Rows]) const {
+        const int absent = rows.absent + rows.hidden_zero();
+        int64_t at = location.origin + system * tiling.element_stride - absent * tiling.run_stride;
+#pragma unroll
+        for (int i = 0; i < Rows; i++, at += tiling.run_stride)
+            if (i >= absent)
+                arrays.x[at] = Stored(x[i]);
     }
 
     // Brings back d, and perhaps the matrix. TMA could overtake what threads have written.

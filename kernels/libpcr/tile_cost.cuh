@@ -1,5 +1,5 @@
 // How long a row takes in a given tile, in units of the memory ceiling. The constants only rank the
-// candidates. All but from_cache are fitted to every candidate's cold time on an H100.
+// candidates. `make tune` fits them to every candidate's cold time.
 #ifndef KERNELS_LIBPCR_TILE_COST_CUH
 #define KERNELS_LIBPCR_TILE_COST_CUH
 
@@ -8,7 +8,6 @@
 #include "tiling.cuh"
 
 #include <math.h>
-#include <numeric>
 
 namespace pcr {
 
@@ -19,6 +18,7 @@ struct Filling {
     double rows = INFINITY; // that mean
     bool cached = false;
     double split_runs = 0;
+    bool splits_vectors = false;
     bool at_once = false; // no block waits for another to end
 };
 
@@ -38,47 +38,57 @@ inline Filling filling_of(const Card &card, const pcr_shape &shape, const TileSi
             rows,
             card.caches(shape, size.element_size),
             share_of_split_runs(shape, size.element_size),
+            size.across && size.element_size == sizeof(float) && skew_for(shape) > 0,
             busiest <= most_blocks};
 }
 
-inline double arithmetic_time(const TileSize &size, const Grain &grain, const Effort &effort,
-                              const Filling &filling) {
-    constexpr double parking = 0.31;    // what a tight grain adds to a row
-    constexpr double hiding_warps = 13; // with this many, half of the time goes to waiting
-    // Four schedulers share the warps. This part of the time that some of them idle is lost.
-    constexpr double schedulers = 4, uneven = 0.44;
-    // A multiprocessor could solve this many rows while a thread copies one of a shared matrix.
-    constexpr double matrix_row = 810;
-    const double thread =
-        grain.rows * (grain.tight ? 1 + parking : 1) + effort.thread + effort.level * size.levels();
+inline double arithmetic_time(const Tuning &tuned, const TileSize &size, const Grain &grain,
+                              const Effort &effort, const Filling &filling) {
+    // A tight grain parks its unknowns, which adds to each row.
+    const double thread = grain.rows * (grain.tight ? 1 + tuned.parking : 1) + effort.thread +
+                          effort.level * size.levels();
+    // With hiding_warps, half of the time goes to waiting.
     const double warps = filling.blocks * size.threads() / warp_size;
     const double waiting =
-        hiding_warps / warps + (filling.at_once ? 0 : effort.lone_block / filling.blocks);
+        tuned.hiding_warps / warps + (filling.at_once ? 0 : effort.lone_block / filling.blocks);
+    // Four schedulers share the warps, and a part of the time that some of them idle is lost.
+    constexpr double schedulers = 4;
     const double idling =
-        filling.at_once ? 0 : uneven * (ceil(warps / schedulers) * schedulers / warps - 1);
+        filling.at_once ? 0 : tuned.uneven * (ceil(warps / schedulers) * schedulers / warps - 1);
+    // A multiprocessor could solve matrix_row rows while a thread copies one of a shared matrix.
     const double copying =
-        size.rhs_only ? matrix_row * size.rows / size.threads() / filling.rows : 0;
+        size.rhs_only ? tuned.matrix_row * size.rows / size.threads() / filling.rows : 0;
     return effort.row * thread * size.threads() / (size.rows * size.systems) * (1 + waiting) *
                (1 + idling) * filling.imbalance +
            copying;
 }
 
-inline double memory_time(const TileSize &size, int rows_in_registers, const Filling &filling) {
-    // Runs across the systems cost more the shorter they are, or if they split lines or sectors.
-    constexpr double one_sector = 0.53, split_line = 0.24;
-    const double split_sector = size.rhs_only ? 2.7 : 1.2;
-    // Memory rests while a lone block computes, and while a thread sweeps a row in its registers.
-    constexpr double lone_block = 0.031, rest_in_sweep = 0.0056;
-    // Starting on a tile takes as long as this many more bytes of d.
-    const double start = size.rhs_only ? 1200 : 39;
-    constexpr double from_cache = 0.3; // the share of the time that is left
+inline double memory_time(const Tuning &tuned, const Plan &plan, int rows_in_registers,
+                          const Filling &filling) {
+    const TileSize &size = plan.size;
+    // Runs across the systems cost more the shorter they are, if they split lines or sectors, and
+    // if they come word by word.
     const double sectors = size.sectors();
-    const double runs = one_sector / (sectors * sqrt(sectors)) +
-                        (size.sectors() % 3 == 0 ? split_line : 0) +
-                        split_sector / sectors * filling.split_runs;
-    const double resting = lone_block / filling.blocks + rest_in_sweep * rows_in_registers +
+    const double split_sector = size.rhs_only ? tuned.split_sector_of_d : tuned.split_sector;
+    const double single_words = size.rhs_only ? tuned.single_words_of_d : tuned.single_words;
+    const double runs = !size.across ? 0
+                                     : tuned.one_sector / (sectors * sqrt(sectors)) +
+                                           (size.sectors() % 3 == 0 ? tuned.split_line : 0) +
+                                           split_sector / sectors * filling.split_runs;
+    const double words = filling.splits_vectors && !size.skew ? single_words : 0;
+    // Memory rests while a lone block computes, and while a thread sweeps a row in its registers.
+    // Starting on a tile takes as long as `start` more bytes of d.
+    const double start = size.rhs_only ? tuned.start_of_d : tuned.start;
+    const double resting = tuned.lone_block / filling.blocks +
+                           tuned.rest_in_sweep * rows_in_registers +
                            start / (size.rows * size.systems * size.element_size);
-    return (1 + (size.across ? runs : 0) + resting) * (filling.cached ? from_cache : 1);
+    // A prefetch joins short runs and fills those rests, but every line passes the cache twice.
+    const double fetching =
+        plan.prefetch == Prefetch::chosen ? tuned.prefetching
+        : plan.prefetch == Prefetch::declined
+            ? tuned.unfetched_runs * runs + tuned.unfetched_rest / filling.blocks
+            : 0;
+    return (1 + runs + words + resting + fetching) * (filling.cached ? tuned.from_cache : 1);
 }
 
 // A soft maximum of some times that overlap, to the fourth power, which ranks them just as well.
@@ -87,14 +97,18 @@ double soft_maximum(Times... times) {
     return ((times * times * times * times) + ...);
 }
 
-inline double cost_of(const TileSize &size, const Grain &grain, const Effort &effort,
-                      const Filling &filling) {
-    constexpr double block_start = 1100; // bytes of d that cross memory as the card starts a block
-    const double starting = filling.cached || size.rhs_only
-                                ? 0
-                                : block_start / (size.rows * size.systems * size.element_size);
-    return soft_maximum(memory_time(size, grain.rows, filling),
-                        arithmetic_time(size, grain, effort, filling), starting);
+inline double tile_cost(const Tuning &tuned, const Plan &plan, const Builds &builds,
+                        const Filling &filling) {
+    const TileSize &size = plan.size;
+    const Grain &grain = builds.grains[plan.grain];
+    // block_start bytes of d cross memory as the card starts a block.
+    const double starting =
+        filling.cached || size.rhs_only
+            ? 0
+            : tuned.block_start / (size.rows * size.systems * size.element_size);
+    return soft_maximum(memory_time(tuned, plan, grain.rows, filling),
+                        arithmetic_time(tuned, size, grain, tuned.*builds.effort, filling),
+                        starting);
 }
 
 } // namespace pcr

@@ -9,6 +9,7 @@
 #include "warp.cuh"
 
 #include <algorithm>
+#include <numeric>
 
 namespace pcr {
 
@@ -62,10 +63,12 @@ struct Cut {
 struct Crew {
     Divisor lanes;
     int runs;
+    int64_t stride; // of that many runs
 
     Crew() = default;
-    Crew(int copies_in_run, int threads)
-        : lanes(std::min(copies_in_run, threads)), runs(threads / lanes.value) {}
+    Crew(int copies_in_run, int threads, int64_t run_stride)
+        : lanes(std::min(copies_in_run, threads)), runs(threads / lanes.value),
+          stride(runs * run_stride) {}
 };
 
 // The runs of some neighbouring blocks, which lie end to end.
@@ -94,6 +97,9 @@ struct TileSize {
     bool across;
     bool rhs_only = false; // the tile has no a, b and c
     bool boxed = false;    // it has room for whole boxes
+    // Elements after each run, so that it lies as far from a 16-byte boundary as it does in the
+    // arrays, and whole vectors can bring it.
+    int skew = 0;
 
     int threads() const { return round_up(systems * team_size, warp_size); }
     int levels() const { return team_size > 1 ? 32 - __builtin_clz(unsigned(team_size - 1)) : 0; }
@@ -109,7 +115,7 @@ struct TileSize {
         return !across && systems > 1 && team_size < (rhs_only ? 6 : 12) &&
                (bytes == sector_bytes || bytes % (2 * sector_bytes) == 0);
     }
-    int padded_length() const { return round_up(length() + is_spread(), width()); }
+    int padded_length() const { return round_up(length() + is_spread(), width()) + skew; }
     // A box has up to 256 runs, and every box starts a line of shared memory.
     int boxes() const { return int(ceil_div(rows, 256)); }
     int runs_in_box() const {
@@ -127,10 +133,14 @@ struct TileSize {
     }
 };
 
+// Whether a block asks the L2 cache for a later block's tile. It is moot where that cannot be done.
+enum class Prefetch { moot, declined, chosen };
+
 struct Plan {
     int grain;
     Share share;
     TileSize size;
+    Prefetch prefetch = Prefetch::moot;
 };
 
 // What copies the bulk of a tile.
@@ -145,6 +155,7 @@ struct Tiling {
 
     int across; // runs go across the systems
     Cut row_cut, system_cut;
+    int lead; // systems that the first tile of a group lacks, so that the others start on a sector
     Divisor abreast;       // how many systems' threads alternate
     Divisor team;          // team_size
     Divisor systems_apart; // systems
@@ -167,7 +178,11 @@ struct Tiling {
     int vectors;                        // copies may move 16 bytes
     int pitch;                          // from one run to the next in shared memory, in elements
     int64_t element_stride, run_stride; // in global memory
-    Crew vector_crew, single_crew, matrix_crew;
+    Crew vector_crew, single_crew, matrix_crew, skew_crew;
+    int direct; // each thread stores its own unknowns
+    // From the second on, so many tiles of a group have neighbours to fill their skewed vectors.
+    // Such a tile must start on a multiple of skew_mask + 1 bytes.
+    int skewed_columns, skew_mask;
 
     int blocks_ahead; // whose tile a block asks the L2 cache to fetch
     Stretch stretch;
@@ -176,11 +191,18 @@ struct Tiling {
 // How far the five arrays lie from a 16-byte boundary.
 enum class Alignment { unlike, alike, on_it };
 
+// The least skew with which no vector reaches from one run of floats into the next.
+inline int skew_for(const pcr_shape &shape) {
+    constexpr int by_remainder[] = {0, 5, 2, 3};
+    return by_remainder[shape.row_stride % 4];
+}
+
 inline void choose_copies(Tiling &tiling, const TileSize &size, Alignment alignment) {
     const int length = size.length(), width = size.width(), run_bytes = length * size.element_size;
     tiling.element_stride = size.across ? tiling.shape.system_stride : tiling.shape.row_stride;
     tiling.run_stride = size.across ? tiling.shape.row_stride : tiling.shape.system_stride;
-    tiling.dense = tiling.element_stride == 1 && (size.runs() == 1 || tiling.run_stride == length);
+    tiling.dense = tiling.element_stride == 1 && !size.skew &&
+                   (size.runs() == 1 || tiling.run_stride == length);
     // A line that is copied in pieces costs as much as that many, so gaps come only between lines.
     const bool gaps =
         tiling.dense && size.is_spread() && run_bytes < line_bytes && alignment == Alignment::on_it;
@@ -194,9 +216,19 @@ inline void choose_copies(Tiling &tiling, const TileSize &size, Alignment alignm
     tiling.boxes = size.boxes(), tiling.runs_in_box = size.runs_in_box();
 
     const int copied = tiling.single_run ? size.runs() * length : length;
-    tiling.vector_crew = {copied / width, tiling.threads};
-    tiling.single_crew = {tiling.vectors ? 2 * (width - 1) : copied, tiling.threads};
-    tiling.matrix_crew = {length, tiling.threads};
+    const auto crew_for = [&](int copies) {
+        return Crew(copies, tiling.threads, tiling.run_stride);
+    };
+    tiling.vector_crew = crew_for(copied / width);
+    tiling.single_crew = crew_for(tiling.vectors ? 2 * (width - 1) : copied);
+    tiling.matrix_crew = crew_for(length);
+    tiling.direct = size.across && !tiling.dense && run_bytes >= sector_bytes;
+    if (size.skew && alignment != Alignment::unlike) {
+        tiling.skew_crew = crew_for(length / width + 1);
+        tiling.skewed_columns = int(
+            std::clamp<int64_t>((tiling.shape.systems - (width - 1)) / length - 1, 0, INT32_MAX));
+        tiling.skew_mask = std::gcd(size.skew, width) * size.element_size - 1;
+    }
 
     constexpr int stretch_bytes = 1024;
     const int blocks =
@@ -204,7 +236,8 @@ inline void choose_copies(Tiling &tiling, const TileSize &size, Alignment alignm
     tiling.stretch = {blocks, ceil_div(blocks * run_bytes, line_bytes)};
 }
 
-inline Tiling lay_out_tiles(const pcr_shape &shape, const Plan &plan, Alignment alignment) {
+inline Tiling lay_out_tiles(const pcr_shape &shape, const Plan &plan, Alignment alignment,
+                            int lead) {
     const TileSize &size = plan.size;
     Tiling tiling = {};
     tiling.shape = shape;
@@ -216,9 +249,10 @@ inline Tiling lay_out_tiles(const pcr_shape &shape, const Plan &plan, Alignment 
     tiling.share = plan.share;
 
     tiling.row_cut = {shape.n, size.rows, shape.row_stride};
-    tiling.system_cut = {shape.systems, size.systems, shape.system_stride};
+    tiling.lead = lead;
+    tiling.system_cut = {shape.systems + lead, size.systems, shape.system_stride};
     tiling.parts = tiling.row_cut.tiles.value;
-    tiling.blocks = tiling.parts * ceil_div(shape.systems, size.systems) * shape.groups;
+    tiling.blocks = tiling.parts * ceil_div(shape.systems + lead, size.systems) * shape.groups;
     tiling.abreast = size.across                                            ? size.systems
                      : size.rhs_only && size.systems % sharing_abreast == 0 ? sharing_abreast
                                                                             : 1;

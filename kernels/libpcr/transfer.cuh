@@ -25,6 +25,8 @@ class Transfer : protected Footprint<Stored> {
             tma::await(arrival_of(footprint()), turn);
     }
 
+    __device__ bool stores_directly() const { return !uses_tma() && this->tiling.direct; }
+
     // Writes out what the threads have left in place of d.
     __device__ __forceinline__ void store() const {
         if (uses_tma())
@@ -51,9 +53,11 @@ class Transfer : protected Footprint<Stored> {
 
     template <int First>
     __device__ __forceinline__ void start_load_by_threads() const {
-        for_each_unit(footprint(), [&](auto unit, int offset, int64_t at) {
+        const auto load = [&](auto unit, int offset, int64_t at) {
             this->template load_unit<First, decltype(unit)>(offset, at);
-        });
+        };
+        if (!for_each_skewed_vector(footprint(), load))
+            for_each_unit(footprint(), load);
     }
 
   private:

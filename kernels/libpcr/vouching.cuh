@@ -25,25 +25,6 @@ struct Vouching {
         return rate <= slowest_rate && rate + error <= error_allowed;
     }
 
-    // Whether every row so far is dominant by 2^-15 of its diagonal, which bounds the scaled
-    // condition number by 2^16.
-    struct Dominance {
-        int least_margin = INT32_MAX; // its leading bits
-
-        // Row i in double.
-        template <typename RowsOf>
-        __device__ __forceinline__ Row<double> widen(const RowsOf &rows, int i) {
-            const Row<Real> row = rows.at(i);
-            const Real margin = fma(fabs(row.b), Real(1 - 0x1p-15), -fabs(row.a)) - fabs(row.c);
-            if (i >= rows.absent) {
-                keep_conditional();
-                least_margin = smaller(least_margin, leading_bits(margin));
-            }
-            return {row.a, row.b, row.c, row.d};
-        }
-        __device__ bool holds() const { return least_margin > 0; }
-    };
-
     // Takes the values, and returns the bound on their errors over the system's largest unknown.
     template <int Rows>
     static __device__ __forceinline__ int separate(Unknowns<double, Rows> &values,

@@ -87,6 +87,22 @@ void boxes_and_gaps(void **) {
     });
 }
 
+// Runs that start at every distance from a vector, in tiles that are skewed or have a lead.
+void any_stride_and_any_start(void **) {
+    in_both_precisions([](auto zero) {
+        const pcr::Card card = current_card();
+        for (int turn = 0; turn < 16; turn++) {
+            const int remainder = turn % 4, offset = turn / 4, kind = turn % 3;
+            const int64_t n = 35 + 6 * turn, batch = filling_batch(card, n) / 2 + 250 + turn % 5;
+            const int64_t stride = batch / 4 * 4 + 4 + remainder;
+            pcr_shape shape = {n, stride, batch, 1, 2, n * stride, turn % 5 == 0, kind > 0};
+            for (pcr_method method : {PCR_HYBRID, turn % 2 ? PCR_ACCURATE : PCR_PIVOTING})
+                check<decltype(zero)>(method, shape, Matrices(kind), true,
+                                      {offset, turn == 7, offset == 1});
+        }
+    });
+}
+
 // With one matrix a block takes many tiles, and so comes back to each of its two stages.
 void many_tiles_for_each_block(void **) {
     skip_without_device();
@@ -115,9 +131,9 @@ void a_card_without_tma(void **state) {
 
 int main() {
     const CMUnitTest tests[] = {
-        cmocka_unit_test(each_build_of_hybrid), cmocka_unit_test(each_build_of_accurate),
-        cmocka_unit_test(boxes_and_gaps),       cmocka_unit_test(many_tiles_for_each_block),
-        cmocka_unit_test(a_card_without_tma),
+        cmocka_unit_test(each_build_of_hybrid),     cmocka_unit_test(each_build_of_accurate),
+        cmocka_unit_test(boxes_and_gaps),           cmocka_unit_test(many_tiles_for_each_block),
+        cmocka_unit_test(any_stride_and_any_start), cmocka_unit_test(a_card_without_tma),
     };
     return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

@@ -40,7 +40,7 @@ pcr_shape interleaved(int64_t n, int64_t batch) {
 template <typename Method, bool Shifted>
 Plan sharing_plan(pcr_shape shape) {
     shape.shared_matrix = 1;
-    return SharingLauncher<Method, Shifted>::choose(h100, shape).value_or(Plan{});
+    return SharingLauncher<Method, Shifted>::planner(h100, shape).choose().value_or(Plan{});
 }
 
 template <typename Method>
@@ -139,8 +139,12 @@ void no_build_is_left_unused(void **) {
     const auto check = [](auto method) {
         using Method = decltype(method);
         assert_all_chosen(Method::builds, pcr::plan_for<Method>);
-        assert_all_chosen(Method::factored_builds, SharingLauncher<Method, false>::choose);
-        assert_all_chosen(Method::shifted_builds, SharingLauncher<Method, true>::choose);
+        assert_all_chosen(Method::factored_builds, [](const Card &card, const pcr_shape &shape) {
+            return SharingLauncher<Method, false>::planner(card, shape).choose();
+        });
+        assert_all_chosen(Method::shifted_builds, [](const Card &card, const pcr_shape &shape) {
+            return SharingLauncher<Method, true>::planner(card, shape).choose();
+        });
     };
     check(Plain<float>()), check(Plain<double>());
     check(Accurate<float>()), check(Accurate<double>());
@@ -166,7 +170,7 @@ void every_choice_fits_its_card(void **) {
                 for (int element_size : {4, 8}) {
                     const Plan plan = pivoting_plan(n, across, element_size, card);
                     assert_true(PivotingPlanner(card, batch_of(n, across), element_size)
-                                    .shared_bytes(plan.size) <= size_t(card.shared_bytes));
+                                    .shared_bytes(plan) <= size_t(card.shared_bytes));
                     assert_in_range(plan.share.rows, 3, PivotingPlanner::most_rows);
                     assert_true(n == 1 || n % plan.size.rows != 1);
                 }

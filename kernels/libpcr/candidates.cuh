@@ -1,0 +1,86 @@
+// The tiles of whole systems that a planner chooses from. A planner has these members:
+//
+//   card, shape
+//   for_each_team(visit)            calls visit(a plan for one system, the most threads of its
+//   kernel) prefers_boxes(size)             whether TMA should move runs across the systems
+//   shared_bytes(plan)              of a block
+//   cost_of(plan, filling, rival)   which may be infinite if it is no lower than the rival
+#ifndef KERNELS_LIBPCR_CANDIDATES_CUH
+#define KERNELS_LIBPCR_CANDIDATES_CUH
+
+#include "tile_cost.cuh"
+
+#include <optional>
+
+namespace pcr {
+
+// How many systems a tile may have: enough to fill one to eight warps, or across the systems, runs
+// of a sector or more. Shorter runs would waste more than a second pass costs.
+constexpr int tile_widths = 6;
+inline int systems_to_try(const pcr_shape &shape, const TileSize &size, int step) {
+    constexpr int sectors[tile_widths] = {1, 2, 3, 4, 8, 16};
+    constexpr int warps[tile_widths] = {1, 2, 3, 4, 6, 8};
+    const int multiple = size.rhs_only ? sharing_abreast : 1;
+    const int systems = size.across
+                            ? sectors[step] * sector_bytes / size.element_size
+                            : warps[step] * warp_size / size.team_size / multiple * multiple;
+    return int(std::clamp<int64_t>(systems, 1, shape.systems));
+}
+
+// How many such blocks a multiprocessor holds at once.
+inline int resident_blocks(const Card &card, const Plan &plan, int most_threads, size_t bytes) {
+    return std::min(most_threads / plan.size.threads(), card.blocks_with(bytes));
+}
+
+// Calls visit(plan, resident blocks).
+template <typename Planner, typename Visit>
+void for_each_candidate(const Planner &planner, Visit visit) {
+    const Card &card = planner.card;
+    const pcr_shape &shape = planner.shape;
+    const auto offer = [&](Plan plan, int most_threads) {
+        TileSize &size = plan.size;
+        size.boxed = size.across && card.has_tma() && shape.row_stride % size.width() == 0 &&
+                     planner.prefers_boxes(size);
+        size.boxed = size.boxed && card.blocks_with(planner.shared_bytes(plan)) > 0;
+        const int blocks = resident_blocks(card, plan, most_threads, planner.shared_bytes(plan));
+        if (blocks == 0)
+            return;
+        if (size.boxed || size.rhs_only || card.caches(shape, size.element_size))
+            return visit(plan, blocks);
+        for (Prefetch prefetch : {Prefetch::chosen, Prefetch::declined})
+            plan.prefetch = prefetch, visit(plan, blocks);
+    };
+    planner.for_each_team([&](Plan plan, int most_threads) {
+        TileSize &size = plan.size;
+        for (int step = 0, last = 0; step < tile_widths; step++, last = size.systems) {
+            size.systems = systems_to_try(shape, size, step), size.skew = 0;
+            if (size.systems == last ||
+                int64_t(size.team_size) * size.systems > std::min(card.threads, most_threads))
+                continue;
+            offer(plan, most_threads);
+            if (size.across && size.element_size == sizeof(float) && shape.system_stride == 1 &&
+                size.sectors() > 1 && shape.systems > 3 * int64_t(size.systems) &&
+                (size.skew = skew_for(shape)) > 0)
+                offer(plan, most_threads);
+        }
+    });
+}
+
+// Returns nothing if no tile fits. An endless batch keeps every multiprocessor full.
+template <typename Planner>
+std::optional<Plan> cheapest(const Planner &planner, bool endless = false) {
+    std::optional<Plan> best;
+    double least = INFINITY;
+    for_each_candidate(planner, [&](const Plan &plan, int blocks) {
+        const Filling filling = endless
+                                    ? Filling{double(blocks)}
+                                    : filling_of(planner.card, planner.shape, plan.size, blocks);
+        if (const double cost = planner.cost_of(plan, filling, least); cost < least)
+            best = plan, least = cost;
+    });
+    return best;
+}
+
+} // namespace pcr
+
+#endif
