@@ -101,7 +101,7 @@ $(BUILD)/gpu.flags: FORCE | packages
 $(BUILD)/commit.h: FORCE
 	$(call remember,$(hash)define PCRBENCH_COMMIT "$(COMMIT)")
 
-PACKAGE_GROUPS := build $(if $(call asked,test% %-tests sanitize% lint tidy/% fuzz sweep examples benchmarks recordings),test) \
+PACKAGE_GROUPS := build $(if $(call asked,test% %-tests sanitize% lint tidy/% fuzz sweep tune examples benchmarks recordings),test) \
                   $(if $(call asked,bench advise shapes workloads sweep test%),plot) \
                   $(if $(call asked,lint tidy/% format),lint) $(call asked,fuzz) $(if $(call asked,openacc-example),offload)
 packages:
@@ -246,6 +246,8 @@ shapes workloads: $(RUNNABLE)
 	$(Q)$(BUILD)/pcrbench bench --suite $@ $(PLOTS) $(ARGS)
 sweep: $(RUNNABLE) $(BUILD)/benchmarks/sweep.gpu
 	$(Q)PCRBENCH_HOME=$(BUILD) $(BUILD)/benchmarks/sweep.gpu plots
+tune: $(RUNNABLE) $(BUILD)/benchmarks/tune.gpu
+	$(Q)PCRBENCH_HOME=$(BUILD) $(BUILD)/benchmarks/tune.gpu
 
 # ---- Tests ---------------------------------------------------------------------------------------
 # C tests and emulated CUDA tests run in a second tree, built with ASan and UBSan. Tests under
@@ -409,7 +411,7 @@ help:
 clean:
 	rm -rf $(BUILD)
 
-.PHONY: all packages bench advise shapes workloads sweep benchmarks sanitized sanitized-tests sanitized-logs \
+.PHONY: all packages bench advise shapes workloads sweep tune benchmarks sanitized sanitized-tests sanitized-logs \
         plain-tests test recordings test-install sanitize fuzz architectures examples openacc-example install uninstall bundle deps dist \
         lint format help clean FORCE
 -include $(shell find $(BUILD) -name '*.d' -not -path '$(BUILD)/sanitized/*' 2>/dev/null)

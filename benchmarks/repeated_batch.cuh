@@ -3,15 +3,14 @@
 #ifndef BENCHMARKS_REPEATED_BATCH_CUH
 #define BENCHMARKS_REPEATED_BATCH_CUH
 
+#include "batch_kinds.cuh"
+#include "request.h"
 #include "tests/library/library_run.cuh"
 #include "wall_clock.cuh"
 
 extern "C" {
 #include "harness/solver/run/device.h"
 }
-
-enum class Layout { contiguous, interleaved, ragged };
-enum class Sharing { none, matrix, shifts };
 
 template <typename Real>
 __global__ void repeat_systems(Real *to, const Real *from, int n, int distinct, int batch,
@@ -29,14 +28,14 @@ __global__ void copy_system(Real *to, const Real *from, int64_t row_stride) {
 
 template <typename Real>
 class RepeatedBatch {
-    static constexpr int total_rows = 1 << 24, distinct = 16, longest = 512;
+    static constexpr int distinct = 16, shortest = 4, longest_checked = 512;
 
   public:
     explicit RepeatedBatch(const device &card) : gpu(card) {
         for (Real *&array : arrays)
-            require_cuda(cudaMalloc(&array, total_rows * sizeof(Real)));
+            require_cuda(cudaMalloc(&array, batch_rows * sizeof(Real)));
         // As far apart as the eigenvalues of a channel's modes.
-        for (int s = 0; s < total_rows / 32; s++)
+        for (int s = 0; s < batch_rows / shortest; s++)
             shifts.push_back(-Real(s));
         call(gpu.calls->upload(arrays[shift_array], shifts.data(), shifts.size() * sizeof(Real)));
         require_cuda(cudaMalloc(&status, shifts.size() * sizeof *status));
@@ -49,11 +48,19 @@ class RepeatedBatch {
     }
 
     void fill(const char *family, int64_t n, Layout layout, Sharing kind) {
-        const bool across = layout != Layout::contiguous;
         const int64_t batch =
-            layout == Layout::interleaved ? total_rows / n / 32 * 32 : total_rows / n;
-        shape = across ? pcr_interleaved(n, batch, batch) : pcr_contiguous(n, batch, n);
-        shape.shared_matrix = (sharing = kind) != Sharing::none;
+            layout == Layout::interleaved ? batch_rows / n / 32 * 32 : batch_rows / n;
+        fill(family,
+             layout == Layout::contiguous ? pcr_contiguous(n, batch, n)
+                                          : pcr_interleaved(n, batch, batch),
+             kind);
+    }
+
+    // The shape has no padding.
+    void fill(const char *family, const pcr_shape &given, Sharing kind) {
+        shape = given, sharing = kind;
+        shape.shared_matrix = sharing != Sharing::none;
+        const int64_t n = shape.n;
         systems = Systems<Real>::of_family(family, n, distinct);
         if (shape.shared_matrix)
             systems.share_first_matrix();
@@ -62,27 +69,36 @@ class RepeatedBatch {
             call(gpu.calls->upload(arrays[repeated ? x_array : array], systems.arrays[array].data(),
                                    size_t(distinct * n) * sizeof(Real)));
             if (repeated)
-                require_cuda(launch(repeat_systems<Real>, total_rows / 256, 256, 0, gpu.card.stream,
-                                    arrays[array], arrays[x_array], int(n), distinct, int(batch),
-                                    across));
+                require_cuda(launch(repeat_systems<Real>, batch_rows / 256, 256, 0, gpu.card.stream,
+                                    arrays[array], arrays[x_array], int(n), distinct,
+                                    int(shape.systems), shape.row_stride > 1));
         }
     }
 
-    // The solve comes last, and leaves its answer.
-    double share_of_ceiling(pcr_method method, size_t samples) {
+    double ceiling_ms(size_t samples) {
         pcrbench_job job = {};
         job.n = shape.n, job.batch = shape.systems, job.element_size = sizeof(Real);
         job.shared_matrix = shape.shared_matrix;
         job.a = arrays[ARRAY_A], job.b = arrays[ARRAY_B], job.c = arrays[ARRAY_C];
         job.d = arrays[ARRAY_D], job.x = arrays[x_array];
-        const double ceiling = time_cold(samples, [&] { call(gpu.calls->stream_arrays(&job)); });
-        return ceiling / time_cold(samples, [&] { solve(method); });
+        return time_cold(samples, [&] { call(gpu.calls->stream_arrays(&job)); });
+    }
+
+    // Without a plan, the planner chooses.
+    double solve_ms(pcr_method method, size_t samples, const pcr::Plan *plan = nullptr) {
+        return time_cold(samples, [&] { solve(method, plan); });
+    }
+
+    // The solve comes last, and leaves its answer.
+    double share_of_ceiling(pcr_method method, size_t samples) {
+        const double ceiling = ceiling_ms(samples);
+        return ceiling / solve_ms(method, samples);
     }
 
     // Of the last system. PCR_HYBRID may flag it.
     void check_answers(pcr_method method) {
         const int64_t last = shape.systems - 1, n = shape.n;
-        Real x[longest], diagonal[longest];
+        Real x[longest_checked], diagonal[longest_checked];
         int32_t outcome = 0;
         require_cuda(launch(copy_system<Real>, 1, unsigned(n), 0, gpu.card.stream,
                             arrays[spare_array], arrays[x_array] + last * shape.system_stride,
@@ -108,17 +124,16 @@ class RepeatedBatch {
 
     static void call(const char *error) { require(!error, error); }
 
-    void solve(pcr_method method) {
-        const Real *a = arrays[ARRAY_A], *b = arrays[ARRAY_B], *c = arrays[ARRAY_C],
-                   *d = arrays[ARRAY_D];
-        const pcr_status queued =
-            sharing == Sharing::shifts
-                ? for_type<Real>(pcr_solve_shifted_f32, pcr_solve_shifted_f64)(
-                      method, &shape, a, b, c, arrays[shift_array], 0, d, arrays[x_array], status,
-                      nullptr, 0, gpu.card.stream)
-                : for_type<Real>(pcr_solve_f32, pcr_solve_f64)(method, &shape, a, b, c, d,
-                                                               arrays[x_array], status, nullptr, 0,
-                                                               gpu.card.stream);
+    void solve(pcr_method method, const pcr::Plan *plan) {
+        pcr::Request request = {
+            shape,           sizeof(Real),    arrays[ARRAY_A], arrays[ARRAY_B], arrays[ARRAY_C],
+            arrays[ARRAY_D], arrays[x_array], status,          nullptr,         0,
+            gpu.card.stream};
+        if (sharing == Sharing::shifts)
+            request.shifts = arrays[shift_array], request.pinned = 0;
+        request.plan = plan;
+        size_t workspace = 0;
+        const pcr_status queued = pcr::methods[method](&workspace, request);
         require(queued == PCR_OK, pcr_status_message(queued));
     }
 

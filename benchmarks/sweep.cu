@@ -17,7 +17,7 @@ extern "C" {
 
 namespace {
 
-constexpr int64_t total_rows = 1 << 24, last_of_every = 1100;
+constexpr int64_t last_of_every = 1100;
 constexpr const char *variant_names[] = {"hybrid-precise", "accurate"};
 constexpr pcr_method methods[] = {PCR_HYBRID, PCR_ACCURATE};
 
@@ -72,7 +72,7 @@ void record(result_row *row, const pcrbench_job &job, const Accuracy &accuracy, 
 template <typename Real>
 void sweep(results *r, clock_record *clocks, const device &gpu, const solver (&solvers)[2]) {
     const precision kind = sizeof(Real) == sizeof(float) ? PRECISION_F32 : PRECISION_F64;
-    const family_request request = {"dominant", 1, total_rows, kind, true, false, 1, 1, NAN};
+    const family_request request = {"dominant", 1, batch_rows, kind, true, false, 1, 1, NAN};
     const solver *const both[] = {&solvers[0], &solvers[1]};
     const timing_plan plan = {TIMING_COLD, 0, 0};
     problem pool;
@@ -81,7 +81,7 @@ void sweep(results *r, clock_record *clocks, const device &gpu, const solver (&s
     require_done(stage_init(&staged, &gpu, &pool, LAYOUT_CONTIGUOUS, false, &why));
     for (int64_t n : sizes()) {
         pcrbench_job &job = staged.job;
-        job.n = job.system_stride = n, job.batch = job.group_size = total_rows / n,
+        job.n = job.system_stride = n, job.batch = job.group_size = batch_rows / n,
         job.periodic = 0;
         Accuracy accuracies[2];
         check<Real>(accuracies, n);
