@@ -32,11 +32,11 @@ static bool is_of_a_program(const results *r) {
     return r->row_count > 0 && r->rows->role == ROLE_PROGRAM;
 }
 
-void report_print(FILE *out, const results *r, report_length length) {
+static void print_advised(FILE *out, const results *r, report_length length) {
     advice *a = advice_new(r);
     const page p = {.out = out, .brief = length != REPORT_WHOLE && a->answer != ANSWER_NONE};
     if (is_of_a_program(r)) {
-        (precision_mix(r) ? section_precision : section_program)(&p, r);
+        section_program(&p, r);
         advice_free(a);
         return;
     }
@@ -61,39 +61,71 @@ void report_print(FILE *out, const results *r, report_length length) {
     advice_free(a);
 }
 
-void report_print_answer(FILE *out, const results *r) {
+static void print_advice(FILE *out, const results *r) {
     advice *a = advice_new(r);
-    if (precision_mix(r))
-        page_paragraph(&(page){.out = out, .brief = true}, "%s", precision_sentence(r).text);
-    else if (a->answer != ANSWER_NONE)
+    if (a->answer != ANSWER_NONE)
         answer_print(out, a);
     advice_free(a);
 }
 
-static void write_markdown(FILE *out, const results *r) {
-    const page p = {.out = out, .markdown = true};
+static void write_advised(const page *p, const results *r) {
     advice *a = advice_new(r);
-    (void)fputs("# ", out);
-    page_paragraph(&p, "%s",
-                   precision_mix(r) ? precision_sentence(r).text
-                   : a->answer != ANSWER_NONE
+    page_paragraph(p, "%s",
+                   a->answer != ANSWER_NONE
                        ? answer_sentence(a).text
                        : phrase_of("pcrbench: %s", phrase_device(r).text).text);
-    if (!precision_mix(r))
-        answer_print_flags(&p, a);
-    if (precision_mix(r)) {
-        section_precision(&p, r);
-    } else if (is_of_a_program(r)) {
-        section_program(&p, r);
+    answer_print_flags(p, a);
+    if (is_of_a_program(r)) {
+        section_program(p, r);
     } else {
-        section_verdict(&p, a);
-        print_studies(&p, r);
-        section_each_verdict(&p, a);
+        section_verdict(p, a);
+        print_studies(p, r);
+        section_each_verdict(p, a);
     }
+    advice_free(a);
+}
+
+static void print_precision(FILE *out, const results *r, report_length length) {
+    section_precision(&(page){.out = out, .brief = length != REPORT_WHOLE}, r);
+}
+
+static void print_precision_answer(FILE *out, const results *r) {
+    page_paragraph(&(page){.out = out, .brief = true}, "%s", precision_sentence(r).text);
+}
+
+static void write_precision(const page *p, const results *r) {
+    page_paragraph(p, "%s", precision_sentence(r).text);
+    section_precision(p, r);
+}
+
+typedef struct {
+    void (*print)(FILE *out, const results *r, report_length length);
+    void (*print_answer)(FILE *out, const results *r);
+    void (*write)(const page *p, const results *r); /* from the title's words on */
+} report_form;
+
+/* Results say either which flags to take, or how much precision is needed. */
+static report_form form_of(const results *r) {
+    return precision_mix(r)
+               ? (report_form){print_precision, print_precision_answer, write_precision}
+               : (report_form){print_advised, print_advice, write_advised};
+}
+
+void report_print(FILE *out, const results *r, report_length length) {
+    form_of(r).print(out, r, length);
+}
+
+void report_print_answer(FILE *out, const results *r) {
+    form_of(r).print_answer(out, r);
+}
+
+static void write_markdown(FILE *out, const results *r) {
+    const page p = {.out = out, .markdown = true};
+    (void)fputs("# ", out);
+    form_of(r).write(&p, r);
     section_about(&p, r);
     if (r->command)
         page_command(&p, "%s", r->command);
-    advice_free(a);
 }
 
 static file_content render(const char *name, void (*write)(FILE *, const results *),
