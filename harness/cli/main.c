@@ -1,8 +1,8 @@
 #include "harness/base/host_memory.h"
 #include "harness/base/interrupt.h"
 #include "harness/cli/command.h"
-#include "harness/program/blame/edit.h"
 #include "harness/program/compile/shim.h"
+#include "harness/program/precision/twin.h"
 #include "harness/program/sandbox/sandbox.h"
 #include "harness/solver/run/trial.h"
 #include "pcr.h"
@@ -81,7 +81,7 @@ int main(int argc, char **argv) {
     if (argc == 2 && strcmp(argv[1], TRIAL_COMMAND) == 0)
         return trial_serve();
     if (argc > 2 && strcmp(argv[1], SHIM_COMMAND) == 0)
-        return shim_serve(argv + 2, edit_mix);
+        return shim_serve(argv + 2, twin_edit);
     if (argc > 5 && strcmp(argv[1], SANDBOX_COMMAND) == 0)
         return sandbox_serve(argv + 2);
     argp_err_exit_status = EXIT_BAD_INPUT;

@@ -28,7 +28,8 @@
     REASON(CONTRARY, "contrary-rounding")                                                          \
     REASON(RACE, "race")                         REASON(UNREACHED, "unreached")                    \
     REASON(NO_TOLERANCE, "no-tolerance")         REASON(THIN_MARGIN, "thin-margin")                \
-    REASON(ESTIMATED, "estimated")               REASON(INPUTS, "rounded-inputs")
+    REASON(ESTIMATED, "estimated")               REASON(INPUTS, "rounded-inputs")                  \
+    REASON(NO_TWIN, "no-float-twin")             REASON(CONSTANTS, "folded-constants")
 // clang-format on
 
 #define AS_ENUM(code, name) REASON_##code,

@@ -47,6 +47,15 @@ static bool keeps_any(const results *r) {
     return lines_kept(r) > 0 || *arrays_that(r, true).text;
 }
 
+/* Float will do, as long as the constants stay double. */
+static bool lacks_only_constants(const result_row *in_float) {
+    return in_float->reason == REASON_NO_TWIN || in_float->reason == REASON_CONSTANTS;
+}
+
+static const char *left_in_double(const result_row *row) {
+    return row->constants_in_float ? "host code" : "host code and constants";
+}
+
 static phrase figure(double error) {
     return isfinite(error) ? phrase_error(error) : phrase_of("-");
 }
@@ -68,7 +77,8 @@ static void print_variants(const page *p, const results *r) {
     table t;
     table_init(&t, "variant|<verdict|error");
     for (const result_row *row = r->rows; row < r->rows + r->row_count; row++) {
-        if (row == precision_mix(r) && !keeps_any(r) && !p->markdown)
+        if (row == precision_mix(r) && !keeps_any(r) && !p->markdown &&
+            !lacks_only_constants(row - 1))
             continue;
         table_row(&t, text_or(row->variant, "?"));
         table_cell(&t, text_or(row->verdict, "-"));
@@ -180,7 +190,7 @@ static void print_advice(const page *p, const results *r) {
     if (lines_kept(r) > 0)
         phrase_add(&text, " ",
                    "Keep in double the variables of the lines that stay double, and every "
-                   "variable and argument that carries a value to them.");
+                   "constant, variable and argument that carries a value to them.");
     if (*doubles.text)
         phrase_add(&text, " ",
                    "Keep these arrays in double, under whatever name they are passed: %s.",
@@ -222,9 +232,10 @@ static void print_limits(const page *p, const results *r) {
         has_lines |= r->lines[i].line > 0;
     phrase text =
         mixed->in_double
-            ? phrase_of("Float was emulated, which gives no time. Host code and what the compiler "
-                        "works out from constants stayed in double, so keep them so, and check "
-                        "your port with --candidate.")
+            ? phrase_of(
+                  "Float was emulated, which gives no time. It left %s in double, so keep %s so, "
+                  "and check your port with --candidate.",
+                  left_in_double(mixed), mixed->constants_in_float ? "that" : "them")
             : of_strays(r);
     if (mixed->in_double && mixed->halved_share >= 0 && row_verdict(mixed) != SAFE && !keeps_any(r))
         phrase_add(&text, " ", "In float, %s of the bytes that the kernels write would halve.",
@@ -234,6 +245,11 @@ static void print_limits(const page *p, const results *r) {
         phrase_add(&text, " ",
                    "If the program has a check or a loop with a bound that only double can meet, "
                    "loosen it.");
+    if (mixed->in_double && r->rows[1].printed_number_fails && row_verdict(&r->rows[1]) == UNSAFE)
+        phrase_add(&text, " ",
+                   "Every printed number counts as a result, on standard error too. To leave out a "
+                   "count of iterations or a log, "
+                   "give --ignore, or name the results with --output, where - is standard output.");
     if (mixed->lines_not_run > 0)
         phrase_add(&text, " ", "Nothing is known of %s that did not run.",
                    phrase_counted(mixed->lines_not_run, "line").text);
@@ -293,11 +309,11 @@ static phrase of_doubles(const results *r, const result_row *in_float, const res
                          "double. From the same state, one launch in float keeps %s (error %s). To "
                          "judge float, name averages with --output and give --tol.",
                          digits_left(in_float->late_error).text, figure(in_float->late_error).text);
-    if (row_verdict(in_float) == SAFE)
-        return phrase_of("Float will do%s: %s, with host code and constants in double.%s",
+    if (row_verdict(in_float) == SAFE || lacks_only_constants(in_float))
+        return phrase_of("Float will do%s: %s, with %s in double.%s",
                          r->line_count > 1 ? phrase_of(" for all %zu lines", r->line_count).text
                                            : "",
-                         against(r, in_float).text,
+                         against(r, in_float).text, left_in_double(in_float),
                          in_float->forward_error == 0 ? " But no rounding shows in these results, "
                                                         "so try an input that is less regular too."
                                                       : "");
@@ -306,11 +322,10 @@ static phrase of_doubles(const results *r, const result_row *in_float, const res
             "In float, the results keep %s: error %s. Give --tol to learn which lines need double.",
             digits_left(in_float->forward_error).text, figure(in_float->forward_error).text);
     if (row_verdict(mixed) == SAFE && kept < r->line_count)
-        return phrase_of(
-            "%sFloat will do for %zu of %zu lines: %s, with host code and constants in double. "
-            "In float throughout, %s.",
-            spread, r->line_count - kept, r->line_count, against(r, mixed).text,
-            throughout(in_float).text);
+        return phrase_of("%sFloat will do for %zu of %zu lines: %s, with %s in double. "
+                         "In float throughout, %s.",
+                         spread, r->line_count - kept, r->line_count, against(r, mixed).text,
+                         left_in_double(mixed), throughout(in_float).text);
     if (row_verdict(mixed) == SAFE ||
         (row_verdict(in_float) == UNSAFE && !keeps_any(r) && row_verdict(r->rows) == SAFE))
         return phrase_of("%s%s: %s.", spread,

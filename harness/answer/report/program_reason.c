@@ -87,6 +87,8 @@ phrase program_reason_phrase(const result_row *row) {
     case REASON_NO_TOLERANCE:   return phrase_of("no tolerance says how many digits you need");
     case REASON_THIN_MARGIN:    return phrase_of("the error is so near the tolerance that a real build may miss it");
     case REASON_INPUTS:         return phrase_of("the results miss the tolerance unless the inputs that cancel are exact as floats");
+    case REASON_NO_TWIN:        return phrase_of("what float would make of the constants in %s is not known, since nvcc did not compile that here with float for double", subject);
+    case REASON_CONSTANTS:      return phrase_of("in float, the compiler may work out something else from the constants at %s", subject);
     case REASON_ESTIMATED:      return phrase_of("its error is an estimate, since lines cannot be run in double without an edit");
     case REASON_NOTHING_NEW:    return phrase_of("nothing that the build made was seen to run");
     }
@@ -127,6 +129,8 @@ static const char *advice_for(const result_row *row) {
     case REASON_STALE_KERNELS: return "Put `make clean &&' before the build command.";
     case REASON_NOTHING_NEW:  return "Run what the build makes; a static program, or one whose LD_PRELOAD is reset, cannot be seen.";
     case REASON_UNREACHED:
+    case REASON_NO_TWIN:
+    case REASON_CONSTANTS:
     case REASON_THIN_MARGIN:  return "A real build in float, given with --candidate and compared by --output, would settle it.";
     case REASON_NO_TOLERANCE: return "Give --tol.";
     default:                  return "";

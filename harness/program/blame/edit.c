@@ -117,6 +117,8 @@ static void note_files(FILE *out, const edit_input *in, source_list *sources) {
 bool edit_mix(FILE *out, const edit_input *in) {
     /* The PTX stage needs what the source stage, in the same process, has learnt of the files. */
     static source_list sources;
+    if (in->stage == EDIT_TWIN)
+        return false;
     if (in->stage != EDIT_PTX || !sources.prefix) {
         sources_clear(&sources);
         sources_init(&sources, in->prefix);

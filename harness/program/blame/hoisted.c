@@ -79,7 +79,7 @@ static long line_of_division(const place_map *map, place use) {
 
 place places_of(const place_map *map, const ptx_instruction *instruction) {
     const struct stretch *own = places_stretch_at(map, instruction->whole.start);
-    if (!own->hoisted)
+    if (!own->hoisted || strchr("[{(", *instruction->operands[0].start))
         return own->place;
     const struct stretch *use = first_placed_use(map, *instruction);
     if (!use || !use->place.file)

@@ -32,7 +32,7 @@ void places_clear(place_map *map);
 
 /* hoisted.c */
 const struct stretch *places_stretch_at(const place_map *map, const char *text);
-/* An instruction that has lost its line gets the likeliest one. */
+/* An instruction that has lost its line gets the likeliest one, if it sets a register. */
 place places_of(const place_map *map, const ptx_instruction *instruction);
 
 #endif

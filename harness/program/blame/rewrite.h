@@ -21,6 +21,9 @@ void rewrite_source(FILE *out, const char *text, const mix *m, source_list *sour
 /* Lists in `notes`, unless it is NULL, every line that fast math would change; see census.h. */
 void rewrite_ptx(FILE *out, FILE *notes, const char *text, const mix *m, source_list *sources);
 
+/* In C++ source: a word, the digits of a number, a literal, or one other character. */
+const char *rewrite_past_token(const char *start);
+
 /* wrappers.c */
 typedef struct {
     operation_set wrapped;

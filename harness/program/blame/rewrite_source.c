@@ -29,8 +29,7 @@ static const char *past_raw_string(const char *quote) {
     return quote + 1;
 }
 
-/* A word, a number, a literal, or one other character. */
-static const char *past_token(const char *start) {
+const char *rewrite_past_token(const char *start) {
     const char *end = start;
     if (*start == '"' || *start == '\'') {
         for (end++; *end && *end != *start && *end != '\n';)
@@ -161,7 +160,7 @@ void rewrite_source(FILE *out, const char *text, const mix *m, source_list *sour
             end = strchrnul(at, '\n');
             continue;
         }
-        end = past_token(at);
+        end = rewrite_past_token(at);
         for (const char *c = at; (c = memchr(c, '\n', (size_t)(end - c))); r.line_start = ++c) {
             line++;
             r.chosen =

@@ -9,6 +9,7 @@
 typedef enum {
     EDIT_FLAGS,  /* the text is nvcc's arguments, one a line; the edit writes flags to add */
     EDIT_SOURCE, /* preprocessed, with line markers */
+    EDIT_TWIN,   /* the same text; what the edit writes is compiled too, and never run */
     EDIT_PTX
 } edit_stage;
 
@@ -18,6 +19,7 @@ typedef struct {
     const char *argument; /* the recipe's */
     const char *prefix;   /* the user's /a/b.cu is compiled as PREFIX/a/b.cu */
     FILE *notes;          /* comes back as the build's notes, each call's in one piece */
+    const char *twin;     /* at EDIT_PTX, the twin's PTX; NULL if there is none */
 } edit_input;
 
 /* Writes the changed text to `out`, or returns false to leave it as it is. */

@@ -7,6 +7,7 @@
 #include "harness/program/compile/math_flags.h"
 #include "harness/program/sandbox/log.h"
 
+#include <fcntl.h>
 #include <inttypes.h>
 #include <limits.h>
 #include <spawn.h>
@@ -15,6 +16,7 @@
 #include <unistd.h>
 
 static edit_function *build_edit;
+static char *twin_ptx;
 
 const char *shim_setting(const char *name) {
     return text_or(getenv(name), "");
@@ -31,8 +33,8 @@ static void write_or_exit(char *path, const char *mode, const char *bytes, size_
 char *shim_edited(edit_stage stage, const char *text) {
     char *argument = file_read_in(shim_setting(ENV_JOB), SHIM_ARGUMENT);
     file_content result, notes;
-    const edit_input in = {stage, text, argument, shim_setting(ENV_PREFIX),
-                           draft_open(&notes, NULL)};
+    const edit_input in = {
+        stage, text, argument, shim_setting(ENV_PREFIX), draft_open(&notes, NULL), twin_ptx};
     FILE *out = draft_open(&result, NULL);
     const bool changed = *argument && build_edit(out, &in);
     draft_close(out), draft_close(in.notes);
@@ -122,12 +124,37 @@ static void finish_assembling(char **arguments) {
             log_write(shim_setting(ENV_JOB), LOG_RELOCATABLE, "%" PRIx64, hash_of_file(cubin));
 }
 
-static int run_tool(char **arguments) {
+static int run_tool(char **arguments, const posix_spawn_file_actions_t *streams) {
     pid_t tool;
     int status = W_EXITCODE(127, 0);
-    if (posix_spawn(&tool, *arguments, NULL, NULL, arguments, environ) == 0)
+    if (posix_spawn(&tool, *arguments, streams, NULL, arguments, environ) == 0)
         waitpid(tool, &status, 0);
     return WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status);
+}
+
+/* The twin goes first, in the source's place, so that the real compilation overwrites all that it
+ * leaves. Its warnings and errors are not the user's. */
+static void compile_twin(char **arguments) {
+    const char *source = file_ending(arguments, ".ii"), *ptx = file_ending(arguments, ".ptx");
+    char *text = source && ptx ? file_read(source, NULL) : NULL,
+         *twin = text ? shim_edited(EDIT_TWIN, text) : NULL;
+    if (twin) {
+        posix_spawn_file_actions_t silent;
+        posix_spawn_file_actions_init(&silent);
+        posix_spawn_file_actions_addopen(&silent, STDOUT_FILENO, "/dev/null", O_WRONLY, 0);
+        posix_spawn_file_actions_adddup2(&silent, STDOUT_FILENO, STDERR_FILENO);
+        word_list lenient = {0};
+        words_add(&lenient, *arguments);
+        for (char **word = arguments + 1; *word; word++)
+            if (!text_is(*word, "--promote_warnings"))
+                words_add(&lenient, *word);
+        write_or_exit(text_of("%s", source), "w", twin, strlen(twin));
+        twin_ptx =
+            lenient.words && run_tool(lenient.words, &silent) == 0 ? file_read(ptx, NULL) : NULL;
+        write_or_exit(text_of("%s", source), "w", text, strlen(text));
+        posix_spawn_file_actions_destroy(&silent), words_clear(&lenient);
+    }
+    free(text), free(twin);
 }
 
 static void finish_compiling(char **arguments) {
@@ -146,9 +173,11 @@ int shim_serve(char **arguments, edit_function *edit) {
     const char *tool = realpath(*arguments, path) ? basename(path) : "";
     if (text_is(tool, "nvcc"))
         return shim_serve_nvcc(arguments);
-    if (text_is(tool, "cicc"))
+    if (text_is(tool, "cicc")) {
         edit_file(EDIT_SOURCE, file_ending(arguments, ".ii"));
-    const int status = run_tool(arguments);
+        compile_twin(arguments);
+    }
+    const int status = run_tool(arguments, NULL);
     if (status == 0 && text_is(tool, "cicc"))
         finish_compiling(arguments);
     else if (status == 0 && text_is(tool, "ptxas"))

@@ -68,7 +68,8 @@ static phrase swamping(const precision_study *p, const step *worst) {
     const bool first_is_small = fabs(terms[0]) < fabs(terms[1]);
     uint64_t turns = 0;
     EACH_STEP (s, &p->survey)
-        if (s->line == worst->line && 2 * tally_swamped(s) > tally_swamped(worst))
+        if (s->line == worst->line && !s->is_in_library &&
+            2 * tally_swamped(s) > tally_swamped(worst))
             turns += s->tally.turns;
     return phrase_of("%s such as %.3g on %.3g", phrase_counted(tally_as_count(turns), "term").text,
                      terms[!first_is_small], terms[first_is_small]);
@@ -83,16 +84,30 @@ static phrase loss_of(double error) {
                       : phrase_of("gives an error of %s", phrase_error(error).text);
 }
 
+/* The line's constant that float's folding spoils most, if by more than a sum that is remarked on.
+ */
+static const fold *worst_fold(const precision_study *p, size_t line) {
+    const fold *worst = NULL;
+    double most = ldexp(FLOAT_ROUNDING, TALLY_TELLING_BITS);
+    for (size_t i = 0; p->in_double && i < p->survey.folds.count; i++) {
+        const fold *f = &p->survey.folds.each[i];
+        const double error = fmin(fabs(f->value / f->in_double - 1), INFINITY);
+        if (f->part == line && f->kind != FOLD_UNKNOWN && error > most)
+            most = error, worst = f;
+    }
+    return worst;
+}
+
 /* The operands only illustrate: that the line is guilty was shown by runs. */
 static phrase charge(const precision_study *p, size_t line, double out_of_range) {
     const part_finding *f = &p->parts[line];
     const step *cancels = NULL, *swamps = NULL;
     EACH_STEP (s, &p->survey) {
-        if (s->line == line &&
-            tally_cancelled(s) >= (cancels ? tally_cancelled(cancels) : TALLY_TELLING_BITS))
+        if (s->line != line || s->is_in_library)
+            continue;
+        if (tally_cancelled(s) >= (cancels ? tally_cancelled(cancels) : TALLY_TELLING_BITS))
             cancels = s;
-        if (s->line == line &&
-            tally_swamped(s) >= (swamps ? tally_swamped(swamps) : TALLY_TELLING_BITS))
+        if (tally_swamped(s) >= (swamps ? tally_swamped(swamps) : TALLY_TELLING_BITS))
             swamps = s;
     }
     if (cancels && swamps && !f->by_terms && 2 * tally_cancelled(cancels) < tally_swamped(swamps))
@@ -110,6 +125,11 @@ static phrase charge(const precision_study *p, size_t line, double out_of_range)
         (out_of_range > 1 ? isinf(f->error) : out_of_range > 0 && !cancels && !swamps))
         words = phrase_of("this line needs double: in float, %.1e %s", out_of_range,
                           out_of_range > 1 ? "overflows" : "vanishes");
+    const fold *folded = worst_fold(p, line);
+    if (folded)
+        words = phrase_of(
+            "these constants need double: in float they come to %.8g and not %.8g, which %s",
+            (double)folded->value, folded->in_double, loss_of(f->error).text);
     if (f->is_together)
         phrase_add(&words, "; ", "that is too much only together with other lines");
     return words;

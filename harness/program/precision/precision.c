@@ -50,6 +50,16 @@ bool precision_is_stray(const precision_study *p, size_t line) {
     return false;
 }
 
+bool precision_may_have_run(const precision_study *p, size_t line) {
+    bool has_steps = false;
+    EACH_STEP (s, &p->survey) {
+        if (s->line == line && turns_of(p, s) > 0)
+            return true;
+        has_steps |= s->line == line;
+    }
+    return !has_steps;
+}
+
 static void count_parts(precision_study *p) {
     const double by_bytes = excess_of_doubles(p, NO_PART, true);
     p->in_double = (by_bytes != 0 ? by_bytes : excess_of_doubles(p, NO_PART, false)) > 0;
@@ -61,6 +71,10 @@ static void count_parts(precision_study *p) {
         p->parts[s->line].counts |= is_own && turns_of(p, s) > 0;
         if (p->in_double && s->array != NO_PART)
             p->parts[s->array].counts |= turns_of(p, s) > 0;
+    }
+    for (size_t i = 0; p->in_double && i < p->survey.folds.count; i++) {
+        const fold *f = &p->survey.folds.each[i];
+        p->parts[f->part].counts |= f->kind != FOLD_UNKNOWN && precision_may_have_run(p, f->part);
     }
     for (size_t i = 0; i < p->survey.part_count; i++)
         p->lines_not_run += rounds[i] && !p->parts[i].counts;

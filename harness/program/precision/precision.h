@@ -64,6 +64,8 @@ bool rounded_run_has_result(const rounded_run *t, const finding *f);
 double precision_error_of(const finding *f);
 /* For each part, false; to be freed. */
 bool *precision_no_parts(const precision_study *p);
+/* Only the steps of a line are counted, so one without any may have run. */
+bool precision_may_have_run(const precision_study *p, size_t line);
 /* The kept lines, the most harmful first; to be freed. */
 size_t *precision_ranking(size_t *count, const precision_study *p);
 

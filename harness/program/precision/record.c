@@ -1,6 +1,7 @@
 /* A study as rows and lists. The verdict on a run is the most that its row can claim; here it is
  * lowered for what the run could not show. */
 #include "harness/model/query.h"
+#include "harness/program/blame/words.h"
 #include "harness/program/judge/rows.h"
 #include "harness/program/precision/precision.h"
 
@@ -41,6 +42,47 @@ static void allow_for_unreached(result_row *row, const precision_study *p) {
         return;
     set_verdict(row, INCONCLUSIVE, REASON_UNREACHED);
     text_set(&row->reason_subject, "%s", unreached.text);
+}
+
+/* Why float's constants could not all be tried, and where; or REASON_NONE. */
+static program_reason untried_constants(phrase *where, const precision_study *p) {
+    EACH_STEP (s, &p->survey)
+        if (!s->has_twin && s->type == WORD_DOUBLE && (s->tally.turns > 0 || !p->is_counted)) {
+            const part *line = &p->survey.parts[s->line];
+            *where = phrase_of("%s", line->file ? blame_short_path(line->file->path) : line->name);
+            return REASON_NO_TWIN;
+        }
+    for (size_t i = 0; i < p->survey.folds.count; i++) {
+        const fold *f = &p->survey.folds.each[i];
+        if (f->kind == FOLD_UNKNOWN && precision_may_have_run(p, f->part)) {
+            *where = survey_place(&p->survey.parts[f->part]);
+            return REASON_CONSTANTS;
+        }
+    }
+    return REASON_NONE;
+}
+
+/* The mix may leave constants in double, but float throughout may not. */
+static void allow_for_constants(result_row *row, const precision_study *p, bool is_throughout) {
+    phrase where;
+    const program_reason reason = untried_constants(&where, p);
+    row->constants_in_float = reason == REASON_NONE;
+    if (reason && is_throughout && row_verdict(row) == SAFE) {
+        set_verdict(row, INCONCLUSIVE, reason);
+        text_set(&row->reason_subject, "%s", where.text);
+    }
+}
+
+/* Nothing tells a printed count of iterations from a result, so the user must be told that it
+ * counts. Standard output is where results belong, and is pointed out only if it is the worst. */
+static bool has_failing_print(const rounded_run *t) {
+    for (const finding *f = t->findings.each; f < t->findings.each + t->findings.count; f++) {
+        const output *o = f->at.output;
+        if (f->is_result && f->deviation.change.share > 1 && o->named_by < 0 &&
+            (o->origin == FROM_STDERR || (o->origin == FROM_STDOUT && o == t->ruling.at.output)))
+            return true;
+    }
+    return false;
 }
 
 static bool is_launch_of_reals(const finding *f) {
@@ -108,6 +150,8 @@ static result_row *add_row(results *r, precision_study *p, const rounded_run *t,
         text_set(&row->reason_subject, "%s", text_or(r->rows->reason_subject, "a value"));
     }
     allow_for_unreached(row, p);
+    allow_for_constants(row, p, set == &float_set);
+    row->printed_number_fails = has_failing_print(t);
     trace_launches(row, t);
     return row;
 }

@@ -9,18 +9,19 @@
 #include <stdlib.h>
 #include <string.h>
 
-void rounding_replace_steps(FILE *out, const char *ptx, const survey *s, const char *declarations,
-                            step_writer *write, const void *context) {
+void rounding_replace_steps(FILE *out, const char *ptx, const survey *s, const bool *in_float,
+                            const char *declarations, step_writer *write, const void *context) {
     const char *written = noise_write_header(out, ptx);
     fputs(declarations, out);
     EACH_STEP (at, s) {
         if (at->unit != ptx)
             continue;
-        fwrite(written, 1, (size_t)(at->instruction.whole.start - written), out);
+        folds_copy(out, (ptx_span){written, (int)(at->instruction.whole.start - written)},
+                   &s->folds, in_float);
         written = at->instruction.whole.start +
                   (write(out, at, context) ? at->instruction.whole.length : 0);
     }
-    fputs(written, out);
+    folds_copy(out, (ptx_span){written, (int)strlen(written)}, &s->folds, in_float);
 }
 
 static void round_register(FILE *out, const rounding *r, ptx_span guard, const char *name) {
@@ -34,6 +35,10 @@ static void round_register(FILE *out, const rounding *r, ptx_span guard, const c
                 name, 1U << (r->gain_bits - 1), ~0U << r->gain_bits, name);
 }
 
+static const bool *parts_in_float(const rounding *r) {
+    return r->kind == ROUND_TO_FLOAT ? r->chosen : NULL;
+}
+
 /* Element n of operand k goes to the register ~a(4k + n). */
 static void round_inputs(FILE *out, const rounding *r, const step *s) {
     const int bits = s->type == WORD_DOUBLE ? 64 : 32;
@@ -44,7 +49,13 @@ static void round_inputs(FILE *out, const rounding *r, const step *s) {
         for (int n = 0; n < list.count; n++) {
             char name[32];
             (void)snprintf(name, sizeof name, "%%pcrbench_a%d", STEP_MOST_ELEMENTS * k + n);
-            fprintf(out, "mov.f%d %s, %s; ", bits, name, list.each[n]);
+            ptx_span words[STEP_MOST_ELEMENTS];
+            fprintf(out, "mov.f%d %s, ", bits, name);
+            if (ptx_elements(words, STEP_MOST_ELEMENTS, s->instruction.operands[k]) == list.count)
+                folds_copy(out, words[n], &r->survey->folds, parts_in_float(r));
+            else
+                fputs(list.each[n], out);
+            fputs("; ", out);
             round_register(out, r, (ptx_span){"", 0}, name);
         }
     }
@@ -144,5 +155,5 @@ void rounding_write(FILE *out, const char *ptx, void *context) {
     if (r->kind == AMPLIFY_RESULTS)
         noise_write(out, ptx, &(noise_gains){gain_at, &(cursor){r, ptx, 0}});
     else
-        rounding_replace_steps(out, ptx, r->survey, "", write_rounded, r);
+        rounding_replace_steps(out, ptx, r->survey, parts_in_float(r), "", write_rounded, r);
 }

@@ -5,6 +5,7 @@
 #include "harness/program/blame/edit.h"
 #include "harness/program/blame/places.h"
 #include "harness/program/blame/words.h"
+#include "harness/program/precision/twin.h"
 
 #include <search.h>
 #include <stdlib.h>
@@ -24,6 +25,7 @@ typedef struct {
     const event_log *run;
     place_map places;
     void *targets;
+    bool has_twin;
 } unit_reader;
 
 static int by_instruction(const void *left, const void *right) {
@@ -90,18 +92,20 @@ static size_t part_with(survey *s, part wanted) {
     return s->part_count++;
 }
 
-static size_t line_of(unit_reader *u, const ptx_instruction *i, const char *function) {
-    const place at = *i->operands[0].start == '%'
-                         ? places_of(&u->places, i)
-                         : places_stretch_at(&u->places, i->whole.start)->place;
+static size_t line_at(survey *s, place at, const char *owner) {
     const bool is_placed = at.file && at.line > 0;
-    const size_t index = part_with(
-        u->survey, is_placed ? (part){hash_add(hash_text(0, at.file->path), (uint64_t)at.line),
-                                      .file = at.file, at.line}
-                             : (part){.key = hash_text(1, function)});
-    if (!is_placed && !u->survey->parts[index].name)
-        u->survey->parts[index].name = text_of("%s", function);
+    const size_t index =
+        part_with(s, is_placed ? (part){hash_add(hash_text(0, at.file->path), (uint64_t)at.line),
+                                        .file = at.file, at.line}
+                               : (part){.key = hash_text(1, owner)});
+    if (!is_placed && !s->parts[index].name)
+        s->parts[index].name = text_of("%s", owner);
     return index;
+}
+
+phrase survey_place(const part *line) {
+    return line->file ? phrase_of("%s:%ld", blame_short_path(line->file->path), line->line)
+                      : phrase_of("%s", line->name);
 }
 
 /* An array without a name goes by a line that writes it, or else by one that reads it. */
@@ -111,9 +115,7 @@ static size_t array_of(survey *s, const step *at, const target *t) {
     const size_t index =
         part_with(s, (part){is_known ? t->array : hash_add(line.key, writes), .is_array = true});
     part *array = &s->parts[index];
-    const phrase where = line.file
-                             ? phrase_of("%s:%ld", blame_short_path(line.file->path), line.line)
-                             : phrase_of("%s", line.name);
+    const phrase where = survey_place(&line);
     if (is_known && t->name)
         text_set(&array->name, "%s", t->name);
     else if (!array->name || (writes && !array->is_written))
@@ -126,8 +128,8 @@ static size_t array_of(survey *s, const step *at, const target *t) {
 
 static void place_step(step *s, unit_reader *u, const target *t, const char *function) {
     const bool is_local = (t && t->is_local) || ptx_has(s->instruction.opcode, ".local");
-    s->unit = u->ptx, s->function = u->survey->function_count;
-    s->line = line_of(u, &s->instruction, function);
+    s->unit = u->ptx, s->function = u->survey->function_count, s->has_twin = u->has_twin;
+    s->line = line_at(u->survey, places_of(&u->places, &s->instruction), function);
     if (s->bytes && is_local && !s->is_atomic)
         s->kind = STEP_TRANSFER;
     else if (s->bytes && s->type == WORD_DOUBLE)
@@ -136,11 +138,11 @@ static void place_step(step *s, unit_reader *u, const target *t, const char *fun
         s->bytes = 0;
 }
 
-static phrase name_of_function(const unit_reader *u, const ptx_function *f) {
-    phrase name = phrase_of("%.*s", PTX_SPAN(f->name));
+static phrase name_of_function(const unit_reader *u, ptx_span symbol) {
+    phrase name = phrase_of("%.*s", PTX_SPAN(symbol));
     size_t position = 0;
     for (logged_kernel k; log_next_kernel(&k, u->run, &position); free(k.symbol))
-        name = ptx_is(f->name, k.symbol) ? phrase_kernel(k.name) : name;
+        name = ptx_is(symbol, k.symbol) ? phrase_kernel(k.name) : name;
     return name;
 }
 
@@ -164,10 +166,19 @@ static void find_makers(const step *store, step *first, const step *end) {
             s->becomes = store->array;
 }
 
+/* What lies between two of the math library's steps on a line is taken to be the library's too. */
+static void join_library_steps(step *first, step *last) {
+    step *at = last;
+    while (at > first && at[-1].line == last->line && !at[-1].is_in_library)
+        at--;
+    for (; at > first && at < last && at[-1].line == last->line; at++)
+        at->is_in_library = true;
+}
+
 static void read_function(unit_reader *u, const ptx_function *f) {
     survey *s = u->survey;
     const size_t first = s->step_count;
-    const phrase name = name_of_function(u, f);
+    const phrase name = name_of_function(u, f->name);
     step_reader reader = {0};
     const char *next = f->body.start, *end = next + f->body.length;
     for (ptx_instruction i; ptx_next_statement(&i, &next) && next <= end;) {
@@ -179,6 +190,8 @@ static void read_function(unit_reader *u, const ptx_function *f) {
                             known ? (*known)->type : 0))
             continue;
         place_step(at, u, known ? *known : NULL, name.text);
+        if (at->is_in_library)
+            join_library_steps(s->steps + first, at);
         s->step_count++;
     }
     for (size_t i = first; i < s->step_count; i++)
@@ -186,6 +199,23 @@ static void read_function(unit_reader *u, const ptx_function *f) {
             find_makers(&s->steps[i], s->steps + first, s->steps + s->step_count);
     step_reader_clear(&reader);
     s->function_count++;
+}
+
+static void read_folds(unit_reader *u, const char *twin) {
+    survey *s = u->survey;
+    const size_t first = s->folds.count;
+    folds_find(&s->folds, u->ptx, twin, &s->sources);
+    for (size_t i = first; i < s->folds.count; i++) {
+        fold *f = &s->folds.each[i];
+        const phrase symbol = phrase_of("%.*s", PTX_SPAN(f->owner)),
+                     plain = plain_name(symbol.text);
+        f->part = line_at(
+            s, f->place,
+            f->is_variable
+                ? phrase_of("the initial value of %s", *plain.text ? plain.text : symbol.text).text
+                : name_of_function(u, f->owner).text);
+        f->owner = (ptx_span){0};
+    }
 }
 
 /* A math function that is called stays whole, and counts as one operation of its caller's line:
@@ -197,6 +227,8 @@ static void read_unit(unit_reader *u) {
     module_read(&m, u->ptx);
     edit_read_kinds(&u->survey->sources, u->ptx);
     places_read(&u->places, u->ptx, &u->survey->sources);
+    char *twin = twin_of(u->ptx);
+    u->has_twin = twin_is_in_float(twin);
     size_t position = 0;
     for (logged_kernel k; log_next_kernel(&k, u->run, &position); free(k.symbol)) {
         const ptx_function *f = module_find(&m, (ptx_span){k.symbol, (int)strlen(k.symbol)});
@@ -208,7 +240,9 @@ static void read_unit(unit_reader *u) {
         if (!text_starts(m.functions[i].name.start, "__internal_") &&
             !text_starts(m.functions[i].name.start, "__nv_"))
             read_function(u, &m.functions[i]);
-    tdestroy(u->targets, free_target);
+    if (twin)
+        read_folds(u, twin);
+    tdestroy(u->targets, free_target), free(twin);
     places_clear(&u->places), module_clear(&m);
 }
 
@@ -222,6 +256,6 @@ void survey_read(survey *s, const device_code *code, const event_log *run, const
 void survey_clear(survey *s) {
     for (size_t i = 0; i < s->part_count; i++)
         free(s->parts[i].name);
-    free(s->parts), free(s->steps), sources_clear(&s->sources);
+    free(s->parts), free(s->steps), free(s->folds.each), sources_clear(&s->sources);
     *s = (survey){0};
 }

@@ -2,8 +2,9 @@
 #ifndef HARNESS_PROGRAM_PRECISION_SURVEY_H
 #define HARNESS_PROGRAM_PRECISION_SURVEY_H
 
-#include "harness/program/blame/sources.h"
+#include "harness/base/phrase.h"
 #include "harness/program/inject/device_code.h"
+#include "harness/program/precision/folds.h"
 #include "harness/program/ptx/access.h"
 
 #define NO_PART SIZE_MAX
@@ -37,6 +38,8 @@ typedef struct {
     unsigned inputs; /* bit k is set if operand k is a real that may be rounded */
     bool gives_real; /* in operand 0 */
     bool is_atomic;
+    bool is_in_library; /* it seems part of an inlined math function, so its terms tell nothing */
+    bool has_twin;      /* its unit does; see twin.h */
     bool
         is_deliberate; /* a sum that cancels by design: it reduces an argument, or finds an error */
     int bytes;         /* that it moves to or from global memory */
@@ -51,7 +54,7 @@ typedef struct {
     bool is_array;
     source_file *file; /* NULL if the code has no lines */
     long line;
-    char *name;      /* of an array; or of the function, if `file` is NULL */
+    char *name;      /* of an array; or of the function or the initial value, if `file` is NULL */
     bool is_written; /* an array */
 } part;
 
@@ -60,12 +63,15 @@ typedef struct {
     part *parts;
     size_t step_count, step_capacity, part_count, part_capacity, function_count;
     source_list sources;
+    fold_list folds;
 } survey;
 
 /* It points into the code. `run` tells which kernels were launched, and `prefix` is as in edit.h.
  */
 void survey_read(survey *s, const device_code *code, const event_log *run, const char *prefix);
 void survey_clear(survey *s);
+/* FILE:LINE, or else its name. */
+phrase survey_place(const part *line);
 
 #define EACH_STEP(at, s)                                                                           \
     for (const step *(at) = (s)->steps; (at) && (at) < (s)->steps + (s)->step_count; (at)++)

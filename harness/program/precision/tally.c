@@ -123,7 +123,7 @@ static size_t table_bytes(const survey *s) {
 void tally_write(FILE *out, const char *ptx, void *context) {
     const phrase table =
         phrase_of(".weak .global .align 64 .b8 " TABLE "[%zu];\n", table_bytes(context));
-    rounding_replace_steps(out, ptx, context, table.text, write_tallied, context);
+    rounding_replace_steps(out, ptx, context, NULL, table.text, write_tallied, context);
 }
 
 /* A step's tally only grows, and only in its own module's table. Returns whether there was one. */

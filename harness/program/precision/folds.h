@@ -1,0 +1,36 @@
+/* Where the compiler makes other constants in float than the nearest floats to those in double. */
+#ifndef HARNESS_PROGRAM_PRECISION_FOLDS_H
+#define HARNESS_PROGRAM_PRECISION_FOLDS_H
+
+#include "harness/program/blame/places.h"
+
+typedef enum {
+    FOLD_OPERAND,
+    FOLD_BYTES,  /* eight of a variable's initial value */
+    FOLD_UNKNOWN /* the twin differs there, and no one constant stands for that */
+} fold_kind;
+
+typedef struct {
+    fold_kind kind;
+    ptx_span text; /* that spells the double */
+    double in_double;
+    float value;    /* in float */
+    place place;    /* with no file, it goes by its owner */
+    ptx_span owner; /* a function or a variable */
+    bool is_variable;
+    size_t part; /* the survey's */
+} fold;
+
+typedef struct {
+    fold *each;
+    size_t count, capacity;
+} fold_list;
+
+/* Adds those of one unit, in the order of its text. An owner may point into the twin. With "" for
+ * that, every variable with an initial value is unknown. */
+void folds_find(fold_list *list, const char *ptx, const char *twin, source_list *sources);
+
+/* Copies PTX, with float's value for each fold whose part is chosen. */
+void folds_copy(FILE *out, ptx_span text, const fold_list *list, const bool *chosen);
+
+#endif

@@ -1,0 +1,159 @@
+/* The float twin, and what is made of its constants. */
+#include "harness/program/blame/mix.h"
+#include "harness/program/precision/twin.h"
+#include "tests/precision/surveyed.h"
+
+#define HEADER ".version 8.0\n.target sm_80\n.address_size 64\n.file 1 \"/x/a.cu\"\n"
+#define KERNEL(body) HEADER ".entry k()\n{\n.loc 1 7 0\n" body "\n}\n"
+
+/* To be freed. */
+static char *after_edit(edit_stage stage, const char *text, const char *twin) {
+    char *argument = mix_to_text(&(mix){.kind = MIX_UNCHANGED});
+    file_content result;
+    FILE *out = draft_open(&result, NULL);
+    assert_true(twin_edit(out, &(edit_input){stage, text, argument, "", .twin = twin}));
+    draft_close(out);
+    free(argument);
+    return result.bytes;
+}
+
+static void the_users_doubles_become_floats(void **state) {
+    (void)state;
+    static const char *const cases[][2] = {
+        {"double a = 1e-3 + .5 * 2. - 0x1p+3;",
+         "float a = ((float)1e-3) + ((float).5) * ((float)2.) - ((float)0x1p+3);"},
+        {"double2 z = make_double2(1, 2);", "float2 z = make_float2(1, 2);"},
+        {"y = std::exp(x);", "y = (float)static_cast<double (*)(double)>(::exp)(x);"},
+        {"long double doubled = 1.5f + 2.0L + 0xE1 + 1'000 + 3.0_km + v1.e;", NULL},
+        {"puts(\"double 1.0\");\n#pragma omp double 1.0", NULL},
+        {"real exp(real); a.sin(x); p->log(x); mine::pow(x, 2); vector<T> y0(n); y1 = 0;", NULL}};
+    for (size_t i = 0; i < COUNT(cases); i++) {
+        const char *form = "# 1 \"/x/a.cu\"\n# 1 \"/x/lib.h\" 1 3\ndouble half = 0.5;\n"
+                           "# 2 \"/x/a.cu\" 2\n";
+        char *twin = after_edit(EDIT_TWIN, phrase_of("%s%s", form, cases[i][0]).text, NULL);
+        assert_string_equal(twin, phrase_of("%s%s", form, text_or(cases[i][1], cases[i][0])).text);
+        free(twin);
+    }
+}
+
+static void a_twin_counts_if_it_compiled_and_stores_no_double(void **state) {
+    (void)state;
+    static const char *const twins[] = {KERNEL("add.f32 %r, %a, %b;"),
+                                        KERNEL("st.global.f64 [%p], %r;"), NULL};
+    for (size_t i = 0; i < COUNT(twins); i++) {
+        char *ptx = after_edit(EDIT_PTX, KERNEL("add.f64 %r, %a, %b;"), twins[i]),
+             *twin = twin_of(ptx);
+        survey s = survey_of(ptx);
+        assert_string_equal(twin, text_or(twins[i], ""));
+        assert_true(s.step_count == 1 && s.steps->has_twin == (i == 0));
+        survey_clear(&s), free(twin), free(ptx);
+    }
+    assert_null(twin_of(KERNEL("add.f64 %r, %a, %b;")));
+}
+
+/* "7=0.5 8?" if line 7 has 0.5 in float, and line 8 something unknown. */
+static phrase folds_in(const survey *s) {
+    phrase words = {""};
+    for (size_t i = 0; i < s->folds.count; i++) {
+        const fold *f = &s->folds.each[i];
+        phrase_add(&words, " ", "%ld%s", s->parts[f->part].line,
+                   f->kind == FOLD_UNKNOWN ? "?" : phrase_of("=%.4g", (double)f->value).text);
+    }
+    return words;
+}
+
+#define TENTH "0d3FB999999999999A"
+#define TENTH_F "0f3DCCCCCD"
+#define TENTH_BYTES "154, 153, 153, 153, 153, 153, 185, 63"
+
+static void constants_are_paired_or_called_unknown(void **state) {
+    (void)state;
+    // clang-format off
+    static const char *const cases[][3] = {
+        /* rounded, repeated, moved, and a factor that rounds to 1 */
+        {KERNEL("mul.f64 %r, %a, " TENTH ";"), KERNEL("mul.f32 %r, %a, " TENTH_F ";"), ""},
+        {KERNEL("mov.f64 %r, " TENTH "; mov.f64 %s, " TENTH ";"), KERNEL("mov.f32 %r, " TENTH_F ";"), ""},
+        {KERNEL("mov.f64 %r, " TENTH ";"), KERNEL(".loc 1 9 0\nmov.f32 %r, " TENTH_F ";"), ""},
+        {KERNEL("mov.f64 %r, 0d3FF0000000000001;"), KERNEL(""), ""},
+        /* another value, under either sign; 0, which is elsewhere too; an overflow; as integers */
+        {KERNEL("mov.f64 %r, " TENTH "; mov.f64 %s, 0dBFB999999999999A;"), KERNEL("mov.f32 %r, 0f3E000000;"), "7=0.125 7=-0.125"},
+        {KERNEL("mov.f64 %r, " TENTH ";\n.loc 1 8 0\nmov.f64 %s, " TENTH "; mov.f64 %t, 0d0000000000000000;"),
+         KERNEL("mov.f32 %r, 0f00000000;\n.loc 1 8 0\nmov.f32 %s, " TENTH_F "; mov.f32 %t, 0f00000000;"), "7=0"},
+        {KERNEL("mul.f64 %r, %a, " TENTH ";"), KERNEL("mul.f32 %r, %a, 0f7F800000;"), "7=inf"},
+        {KERNEL("mov.u64 %r, 4591870180066957722;"), KERNEL("mov.u32 %r, 1040187392;"), "7=0.125"},
+        /* lost, gained, a factor for a divisor, another bound, and another count of turns */
+        {KERNEL("mov.f64 %r, " TENTH ";"), KERNEL(""), "7?"},
+        {KERNEL(""), KERNEL("mov.f32 %r, " TENTH_F ";"), "7?"},
+        {KERNEL("mul.f64 %r, %a, 0d3FD0000000000000;"), KERNEL("div.rn.f32 %r, %a, 0f40800001;"), "7? 7?"},
+        {KERNEL("setp.lt.s32 %p, %i, 999;"), KERNEL("setp.lt.s32 %p, %i, 1000;"), "7?"},
+        {KERNEL("add.f64 %r, %a, %b;"), KERNEL("add.f32 %r, %a, %b; add.f32 %r, %r, %b;"), "7?"},
+        /* initial values: an array whose last float is 0, integers, and a struct */
+        {HEADER ".const .f64 c = " TENTH ";", HEADER ".const .f32 c = 0f3E000000;", "0=0.125"},
+        {HEADER ".const .b8 c[16] = {" TENTH_BYTES ", " TENTH_BYTES "};", HEADER ".const .b8 c[8] = {205, 204, 204, 61};", "0=0"},
+        {HEADER ".global .b8 n[12] = {1, 0, 0, 0, 2, 0, 0, 0, 3};", HEADER ".global .b8 n[12] = {1, 0, 0, 0, 2, 0, 0, 0, 3};", ""},
+        {HEADER ".global .u32 n = 2;", HEADER ".global .u32 n = 3;", "0?"},
+        {HEADER ".global .b8 s[24] = {3, 0, 0, 0, 4, 0, 0, 0, " TENTH_BYTES "};", HEADER ".global .b8 s[16] = {3, 0, 0, 0, 4, 0, 0, 0, 205, 204, 204, 61};", ""},
+        {HEADER ".global .b8 s[24] = {3, 0, 0, 0, 4, 0, 0, 0, " TENTH_BYTES "};", HEADER ".global .b8 s[16] = {3, 0, 0, 0, 4, 0, 0, 0, 0, 0, 0, 62};", "0?"},
+        {HEADER ".global .b8 s[16] = {3, 0, 0, 0, 4, 0, 0, 0, " TENTH_BYTES "};", NULL, "0?"}};
+    // clang-format on
+    for (size_t i = 0; i < COUNT(cases); i++) {
+        char *ptx = after_edit(EDIT_PTX, cases[i][0], cases[i][1]);
+        survey s = survey_of(ptx);
+        if (!text_is(folds_in(&s).text, cases[i][2]))
+            fail_msg("'%s' and not '%s' for: %s", folds_in(&s).text, cases[i][2], ptx);
+        survey_clear(&s), free(ptx);
+    }
+}
+
+static void only_a_line_in_float_takes_floats_constants(void **state) {
+    (void)state;
+    char *ptx = after_edit(
+        EDIT_PTX,
+        KERNEL("mul.f64 %r, %a, " TENTH
+               "; mov.u64 %s, 4591870180066957722;") ".const .b8 c[8] = {" TENTH_BYTES "};",
+        KERNEL("mul.f32 %r, %a, 0f3E000000;") ".const .b8 c[4] = {0, 0, 0, 62};");
+    survey s = survey_of(ptx);
+    assert_int_equal(s.part_count, 2);
+    assert_string_equal(s.parts[1].name, "the initial value of c");
+    char *line = edited_by(rounding_write, ptx, &(rounding){&s, .chosen = (bool[]){true, false}}),
+         *data = edited_by(rounding_write, ptx, &(rounding){&s, .chosen = (bool[]){false, true}});
+    assert_contains(line, ", 0d3FC0000000000000;"),
+        assert_contains(line, "%s, 0x3FC0000000000000;");
+    assert_contains(line, "{" TENTH_BYTES "}");
+    assert_contains(data, "%a, " TENTH ";"), assert_contains(data, "{0, 0, 0, 0, 0, 0, 192, 63}");
+    survey_clear(&s), free(line), free(data), free(ptx);
+}
+
+static phrase folds_under_nvcc(const char *name) {
+    char *argument = mix_to_text(&(mix){.kind = MIX_UNCHANGED});
+    program_build b = {.recipe = {"precise", "", .edit = argument}};
+    const phrase command =
+        phrase_of("%s -Werror all-warnings -arch=sm_80 -ptx tests/cases/precision/%s -o %s",
+                  nvcc_or_skip(), name, scratch_path("k.ptx"));
+    failure why;
+    if (!build_make(&b, &(sandbox){0}, command.text, &why))
+        fail_msg("%s\n%s", why.message, job_last_words(&b.job, &(sandbox){0}));
+    survey s = survey_of(file_text(scratch_path("k.ptx")));
+    const phrase found = folds_in(&s);
+    assert_true(s.steps->has_twin);
+    survey_clear(&s), build_clear(&b), free(argument);
+    return found;
+}
+
+static void nvcc_shows_each_kind_of_fold_and_none_in_its_math_library(void **state) {
+    (void)state;
+    nvcc_or_skip();
+    assert_string_equal(folds_under_nvcc("folded.cu").text,
+                        "21? 0=0.0001 7=3.457e-06 10=3.397e-06 14=inf");
+    assert_string_equal(folds_under_nvcc("functions.cu").text, "");
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(the_users_doubles_become_floats),
+        cmocka_unit_test(a_twin_counts_if_it_compiled_and_stores_no_double),
+        cmocka_unit_test(constants_are_paired_or_called_unknown),
+        cmocka_unit_test(only_a_line_in_float_takes_floats_constants),
+        cmocka_unit_test(nvcc_shows_each_kind_of_fold_and_none_in_its_math_library)};
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
