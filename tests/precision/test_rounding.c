@@ -197,6 +197,18 @@ static void arrays_are_named_as_a_user_knows_them(void **state) {
     survey_clear(&s);
 }
 
+static void the_terms_of_an_inlined_function_are_not_the_users(void **state) {
+    (void)state;
+    survey s = survey_of(KERNEL("mov.f64 %s, 0d0000000000000000; fma.rn.f64 %x, %a, %b, %s;\n"
+                                "mov.f64 %c, 0dBFE62E42FEFA39EF; fma.rn.f64 %t, %k, %c, %x;\n"
+                                "sub.f64 %u, %t, %x; fma.rn.f64 %e, %u, %t, %c;\n"
+                                "fma.rn.f64 %r, %e, %a, 0dBFF0000000000000;"));
+    assert_int_equal(s.step_count, 5);
+    for (size_t i = 0; i < s.step_count; i++)
+        assert_int_equal(s.steps[i].is_in_library, i > 0 && i < 4);
+    survey_clear(&s);
+}
+
 static void a_stray_double_gets_its_likely_cause(void **state) {
     (void)state;
     static const char *const cases[][3] = {
@@ -233,6 +245,7 @@ int main(void) {
         cmocka_unit_test(what_cannot_or_must_not_be_rounded_is_told_apart),
         cmocka_unit_test(gcc_code_is_rounded_around_its_calls),
         cmocka_unit_test(arrays_are_named_as_a_user_knows_them),
+        cmocka_unit_test(the_terms_of_an_inlined_function_are_not_the_users),
         cmocka_unit_test(a_stray_double_gets_its_likely_cause)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -176,6 +176,16 @@ static bool recognise(step *s, step_reader *r, word_type memory) {
     return s->kind != STEP_UNKNOWN || s->type == WORD_DOUBLE;
 }
 
+/* The math library calls fma by name, and the compiler then keeps each constant in a register. In a
+ * multiply-add that it has fused itself, a constant is spelled out. A sum may start from 0. */
+static bool is_library_sum(step_reader *r, const step *s) {
+    const ptx_instruction *i = &s->instruction;
+    bool reads = false;
+    for (int k = 1; k < 4 && s->kind == STEP_SUM && i->operand_count == 4; k++)
+        reads |= *i->operands[k].start == '%' && fabs(content_of(r, i->operands[k]).constant) > 0;
+    return reads;
+}
+
 bool step_recognise(step *found, step *previous, step_reader *r, const ptx_instruction *i,
                     word_type memory) {
     *found = (step){.instruction = *i, .line = NO_PART, .array = NO_PART, .becomes = NO_PART};
@@ -183,6 +193,7 @@ bool step_recognise(step *found, step *previous, step_reader *r, const ptx_instr
         i->operand_count > 1 && !works_on_integer(r, i) && recognise(found, r, memory);
     r->follows_call =
         opcode_is_one_of(i->opcode, " call ") || (r->follows_call && ptx_has(i->opcode, ".param"));
+    found->is_in_library = is_step && is_library_sum(r, found);
     if (is_step)
         find_split_constant(found, previous, r);
     note_result(r, i, is_step && found->kind == STEP_LOAD && found->type == WORD_DOUBLE);
