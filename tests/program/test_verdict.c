@@ -285,6 +285,85 @@ static void a_large_field_hides_no_small_one(void **state) {
     expect_ruling(INCONCLUSIVE, REASON_HIDDEN);
 }
 
+/* Makes the array that of an early launch, and adds a last launch in which it has `size` and the
+ * build is as a run with noise. Returns that launch's values in the build. */
+static double *add_last_launch(double size) {
+    static watch_record last;
+    static field fields[RUNS][2];
+    static double *values;
+    if (!values)
+        values = mmap(NULL, sizeof(double[RUNS][COUNT]), PROT_READ | PROT_WRITE,
+                      MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+    last = record, last.number = last.time = 2, record.is_last = record.on_host = false;
+    for (role r = PRECISE; r < RUNS; r++) {
+        for (size_t i = 0; i < COUNT; i++)
+            values[(size_t)r * COUNT + i] = size * runs[r == BUILD ? NOISE : r].values[i];
+        fields[r][0] = fields[r][1] = runs[r].field;
+        fields[r][1].key = 2, fields[r][1].seen = &last;
+        fields[r][1].values = (unsigned char *)(values + (size_t)r * COUNT);
+        runs[r].document = (document){.fields = fields[r], .field_count = 2};
+    }
+    return values + (size_t)BUILD * COUNT;
+}
+
+static void scale_values(double size, double size_in_build) {
+    for (role r = PRECISE; r < RUNS; r++)
+        for (size_t i = 0; i < COUNT; i++)
+            runs[r].values[i] *= r == BUILD ? size_in_build : size;
+}
+
+static void a_launch_may_lose_only_what_is_negligible_in_its_array_over_the_run(void **state) {
+    (void)state;
+    static const struct {
+        double early, last;
+        verdict_code verdict;
+    } cases[] = {{1e-39, 1, SAFE},       {1e-30, 1e-9, SAFE},    {1e-39, 1e-18, SAFE},
+                 {1e-25, 1e-22, UNSAFE}, {1e-30, 1e-15, UNSAFE}, {1e-20, 1e9, UNSAFE}};
+    for (size_t k = 0; k < sizeof cases / sizeof *cases; k++) {
+        make_runs(1, 0), add_last_launch(cases[k].last), scale_values(cases[k].early, 0);
+        assert_int_equal(verdict_of(&all, &build).verdict, cases[k].verdict);
+    }
+}
+
+static void a_result_that_is_flushed_is_lost_however_large_it_once_was(void **state) {
+    (void)state;
+    make_runs(1, 0);
+    memset(add_last_launch(1e-39), 0, COUNT * sizeof(double));
+    expect_ruling(UNSAFE, REASON_DIGITS);
+}
+
+static void a_fill_value_does_not_make_small_values_a_tail(void **state) {
+    (void)state;
+    make_runs(1000, 0), scale_values(1e-24, 1e-24);
+    for (role r = PRECISE; r < RUNS; r++)
+        for (size_t i = 0; i < COUNT / 4; i++)
+            runs[r].values[i] = 1e20;
+    expect_ruling(UNSAFE, REASON_DIGITS);
+}
+
+static void a_tiny_output_may_vanish_only_if_an_array_lost_its_tail(void **state) {
+    (void)state;
+    static output outputs[RUNS][2];
+    static document documents[RUNS];
+    static field fields[RUNS];
+    double *values = mmap(NULL, RUNS * sizeof *values, PROT_READ | PROT_WRITE,
+                          MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+    make_runs(1, 0);
+    for (role r = PRECISE; r < RUNS; r++) {
+        values[r] = r == BUILD ? 0 : 1e-30;
+        fields[r] = (field){1, {VALUE_REAL, .bytes = 8}, (unsigned char *)&values[r], .count = 1};
+        documents[r] = (document){.fields = &fields[r], .field_count = 1};
+        outputs[r][0] = runs[r].output;
+        outputs[r][1] = (output){2, FROM_FILE, .named_by = -1, .document = &documents[r]};
+        runs[r].observation.outputs = outputs[r], runs[r].observation.count = 2;
+    }
+    expect_ruling(UNSAFE, REASON_DIGITS);
+    for (role r = PRECISE; r < RUNS; r++)
+        runs[r].values[0] = values[r];
+    expect_ruling(SAFE, REASON_NONE);
+    munmap(values, RUNS * sizeof *values);
+}
+
 /* Each of these takes one condition away from runs that would be safe. */
 static void every_gap_in_the_evidence_withholds_safe(void **state) {
     (void)state;
@@ -350,6 +429,10 @@ int main(void) {
         cmocka_unit_test(right_results_settle_a_close_call_on_the_way_but_no_lost_digit),
         cmocka_unit_test(a_result_that_was_excused_settles_nothing),
         cmocka_unit_test(a_large_field_hides_no_small_one),
+        cmocka_unit_test(a_launch_may_lose_only_what_is_negligible_in_its_array_over_the_run),
+        cmocka_unit_test(a_result_that_is_flushed_is_lost_however_large_it_once_was),
+        cmocka_unit_test(a_fill_value_does_not_make_small_values_a_tail),
+        cmocka_unit_test(a_tiny_output_may_vanish_only_if_an_array_lost_its_tail),
         cmocka_unit_test(every_gap_in_the_evidence_withholds_safe),
         cmocka_unit_test(runs_that_differ_grossly_are_no_licence),
         cmocka_unit_test(a_launch_with_no_digits_left_needs_a_late_test)};

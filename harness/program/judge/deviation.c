@@ -15,8 +15,10 @@ enum { CLASSES = SCALE_MOST_GROUPS + 1, OCTAVES = 64 };
 /* Of the values of one size, a tenth may stand out, a fiftieth by a digit, and each by at most
  * LONE_FACTOR times more. */
 enum { OUTLIER_PART = 10, DOUBTFUL_PART = 50, LONE_FACTOR = 100, JUMP = 1000, MOST_SEARCHES = 256 };
-/* In a result, what flushing takes must also be a negligible part of its largest value. */
+/* A flushed tail is a negligible part of its field. However large the field, flushing takes no more
+ * than 2^-126, times what later factors make of that. */
 #define NEGLIGIBLE 0x1p-60
+#define MOST_FLUSHED 0x1p-80
 
 /* The values of one group of the scale, or in the last class those of none. */
 typedef struct {
@@ -202,12 +204,13 @@ static double least_jump_of(const survey *s, const value_class *c, double ulps) 
     return larger(JUMP * larger(c->common, ulps), BEYOND_NOISE * s->classes->usual);
 }
 
-static bool is_underflow(const survey *s, double size) {
-    const watch_record *seen = s->runs->precise->seen;
-    return size < UNDERFLOW && !(s->runs->tolerances.entry >= 0) &&
-           (size < NEGLIGIBLE * s->found.largest ||
-            (seen && seen->kind != SEEN_COPY && !seen->is_last &&
-             s->runs->precise->type.bytes == 4));
+/* A fill value is no part of the field's size. --entry-tol asks for the tail as well. */
+static double tail_of(const survey *s) {
+    const deviation *d = &s->found;
+    const double size = d->largest_moved > 0 ? d->largest_moved : d->largest;
+    return s->runs->tolerances.entry >= 0
+               ? 0
+               : fmax(s->runs->tail, fmin(NEGLIGIBLE * size, MOST_FLUSHED));
 }
 
 static void note_change(survey *s, const value_runs *v) {
@@ -226,7 +229,8 @@ static void note_change(survey *s, const value_runs *v) {
     d->licence = larger(d->licence, reach);
 
     const double size = fabs(v->own - v->truth);
-    if (size == 0 || is_underflow(s, size))
+    d->has_lost_tail |= size > 0 && size < d->tail;
+    if (size == 0 || size < d->tail)
         return;
     s->total_change += v->own - v->truth;
     s->largest_change = larger(s->largest_change, size);
@@ -379,7 +383,7 @@ deviation deviation_of(const field_runs *runs) {
     s->found = (deviation){.largest = s->scale.largest, INFINITY, .is_constant = true};
     go_over(s, &truth, note_noise);
     find_last_digit(&s->found, runs);
-    s->ulps = ulps_of(s);
+    s->ulps = ulps_of(s), s->found.tail = tail_of(s);
     for (int group = 0; group < s->scale.group_count; group++) {
         value_class *c = &s->classes[group];
         const double top = s->scale.tops[group];

@@ -8,9 +8,6 @@
 enum { MOST_RUNS = 10, NOISE_SEEDS = 3 };
 /* Two harmless roundings of one program lie a noise or two apart, and ten is a digit lost. */
 enum { WITHIN_NOISE = 4, BEYOND_NOISE = 10 };
-/* Flushing moves the far tail of a field, or all of one that a wave has not yet reached, by less.
- */
-#define UNDERFLOW 0x1p-80
 
 typedef struct {
     const field *each[MOST_RUNS];
@@ -22,6 +19,7 @@ typedef struct {
     const field *precise, *truth; /* the same, unless there is a reference */
     field_list repeats, noisy, own;
     tolerances tolerances;
+    double tail;        /* the tail of the same array in other launches, where that counts; or 0 */
     bool beside_floats; /* it is printed by a program that computes in float */
 } field_runs;
 
@@ -50,6 +48,8 @@ typedef struct {
     double entry;                     /* the least --entry-tol that the change would pass */
     bool hides;                       /* `hidden` passes only thanks to a far larger value */
     value_pair hidden;
+    double tail;        /* a change below this is taken for a far tail that was flushed to zero */
+    bool has_lost_tail; /* there was such a change */
 
     /* Against the noise. That is no licence at a jump, where rounding flips a decision. */
     double licence, usual_noise; /* the largest; and that of most of the largest values */

@@ -34,13 +34,13 @@ static bool has_moved(const difference *d) {
     return d->size > 0 || d->broken > 0 || d->mended > 0;
 }
 
-static void measure(finding *f, const evidence *e, const build_evidence *build,
+static void measure(finding *f, const evidence *e, const build_evidence *build, double tail,
                     bool beside_floats) {
     const bool is_late = finding_is(f, SEEN_LATE);
     const field *reference = counterpart(e->reference, f->at);
     const run_list *noise = is_late ? &e->late_noise : &e->noise;
     field_runs runs = {f->at.field, reference ? reference : f->at.field,
-                       .tolerances = e->tolerances, beside_floats};
+                       .tolerances = e->tolerances, tail, beside_floats};
     if (is_late ||
         (finding_is(f, SEEN_LAUNCH) && !f->at.field->seen->is_last && !f->at.field->seen->on_host))
         runs.tolerances = (tolerances){NAN, NAN, NAN};
@@ -102,6 +102,42 @@ static bool has_grown(const finding *f, const finding_list *all) {
     return false;
 }
 
+/* Until a wave arrives, all of an array may be tail, so a launch on the way goes by the size that
+ * its array reaches in the run. What is copied back, or left at the end, goes by its own. */
+static double tail_in_run(const finding *f, const finding_list *all) {
+    const watch_record *seen = f->at.field->seen;
+    const bool passes_already = f->deviation.excess <= WITHIN_NOISE && !f->deviation.hides;
+    if (!seen || seen->kind == SEEN_COPY || seen->is_last || passes_already)
+        return 0;
+    double tail = 0;
+    for (const finding *other = all->each; other < all->each + all->count; other++)
+        if (other->deviation.tail > fmax(tail, f->deviation.tail) &&
+            finding_is(other, seen->kind) &&
+            other->at.field->seen->kernel_key == seen->kernel_key &&
+            device_series(other->at.field) == device_series(f->at.field))
+            tail = other->deviation.tail;
+    return tail;
+}
+
+static void measure_all(finding_list *all, const evidence *e, const build_evidence *build,
+                        bool has_floats) {
+    double *tails = allocated(calloc(all->count + 1, sizeof *tails));
+#pragma omp parallel if (all->count > 1)
+    {
+#pragma omp for schedule(dynamic)
+        for (size_t i = 0; i < all->count; i++)
+            measure(&all->each[i], e, build, 0, has_floats);
+#pragma omp for
+        for (size_t i = 0; i < all->count; i++)
+            tails[i] = tail_in_run(&all->each[i], all);
+#pragma omp for schedule(dynamic)
+        for (size_t i = 0; i < all->count; i++)
+            if (tails[i] > 0)
+                measure(&all->each[i], e, build, tails[i], has_floats);
+    }
+    free(tails);
+}
+
 static double usual_size_of(const finding_list *all) {
     double *sizes = allocated(calloc(all->count + 1, sizeof *sizes));
     size_t count = 0;
@@ -129,11 +165,12 @@ finding_list findings_of(const evidence *e, const build_evidence *build) {
     if (build->late.count > 0)
         add_fields(&all, &capacity, *e->precise->late.each, true);
     add_fields(&all, &capacity, *precise->each, false);
-#pragma omp parallel for schedule(dynamic) if (all.count > 1)
-    for (size_t i = 0; i < all.count; i++)
-        measure(&all.each[i], e, build, has_floats);
-    for (size_t i = 0; i < all.count; i++)
-        all.each[i].has_grown = has_grown(&all.each[i], &all);
+    measure_all(&all, e, build, has_floats);
+    for (finding *f = all.each; f < all.each + all.count; f++) {
+        f->has_grown = has_grown(f, &all);
+        if (f->at.field->seen && f->deviation.has_lost_tail)
+            all.lost_tail = fmax(all.lost_tail, f->deviation.tail);
+    }
     all.usual_size = usual_size_of(&all);
     return all;
 }

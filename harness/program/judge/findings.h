@@ -26,6 +26,7 @@ typedef struct {
     finding *each; /* to be freed */
     size_t count;
     double usual_size; /* the median over the fields that move and have digits; or 0 */
+    double lost_tail;  /* the largest tail that an array on the card was seen to lose; or 0 */
 } finding_list;
 
 finding_list findings_of(const evidence *e, const build_evidence *build);
