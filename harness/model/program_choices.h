@@ -25,7 +25,7 @@
     REASON(UNTYPED, "untyped")                   REASON(RANDOM, "random")                          \
     REASON(FLIPS, "flips")                       REASON(PARTS, "other-launches")                   \
     REASON(LATE_UNSEEN, "late-unseen")           REASON(REMOVES_NAN, "removes-nan")                \
-    REASON(CONTRARY, "contrary-rounding")                                                          \
+    REASON(CONTRARY, "contrary-rounding")        REASON(NO_CONTRARY, "no-contrary-rounding")       \
     REASON(RACE, "race")                         REASON(UNREACHED, "unreached")                    \
     REASON(NO_TOLERANCE, "no-tolerance")         REASON(THIN_MARGIN, "thin-margin")                \
     REASON(ESTIMATED, "estimated")               REASON(INPUTS, "rounded-inputs")                  \

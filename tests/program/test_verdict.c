@@ -118,6 +118,21 @@ static void a_contrary_run_that_breaks_shows_nothing(void **state) {
     expect_ruling(INCONCLUSIVE, REASON_CONTRARY);
 }
 
+static void a_result_that_the_contrary_run_lacks_has_no_bound(void **state) {
+    (void)state;
+    static char unperturbed[] = {LOG_UNPERTURBED, '\0'}, *lines[] = {unperturbed};
+    make_runs(1, 0);
+    all.tolerances.relative = 50 * ROUNDING;
+    *build.runs.each = &runs[NOISE].observation;
+    all.contrary = (run_list){{&runs[BUILD].observation}, 1};
+    runs[BUILD].field.count--;
+    expect_ruling(INCONCLUSIVE, REASON_NO_CONTRARY);
+    runs[BUILD].field.count++, runs[BUILD].observation.count = 0;
+    expect_ruling(INCONCLUSIVE, REASON_NO_CONTRARY);
+    runs[BUILD].observation.count = 1, runs[BUILD].log = (event_log){.lines = lines, 1};
+    expect_ruling(INCONCLUSIVE, REASON_NO_CONTRARY);
+}
+
 /* Runs that agree show a true error, and runs that scatter around the precise one only a doubt. */
 static void the_noise_is_the_distance_to_the_mean_with_its_uncertainty(void **state) {
     (void)state;
@@ -259,6 +274,18 @@ static void right_results_settle_a_close_call_on_the_way_but_no_lost_digit(void 
     expect_ruling(INCONCLUSIVE, REASON_CLOSE_CALL);
     make_runs(11, 0), add_right_results();
     expect_ruling(UNSAFE, REASON_DIGITS);
+}
+
+static void the_contrary_run_may_lack_an_array_that_stays_on_the_card(void **state) {
+    (void)state;
+    make_runs(1, 0), add_right_results();
+    all.tolerances.relative = 50 * ROUNDING;
+    *build.runs.each = &runs[NOISE].observation;
+    all.contrary = (run_list){{&runs[BUILD].observation}, 1};
+    runs[BUILD].document.fields[0].count--;
+    expect_ruling(SAFE, REASON_NONE);
+    runs[BUILD].document.fields[1].count--;
+    expect_ruling(INCONCLUSIVE, REASON_NO_CONTRARY);
 }
 
 /* A library's output passes because its inputs were compared, so it cannot vouch for them. */
@@ -417,6 +444,8 @@ int main(void) {
         cmocka_unit_test(twice_the_noise_counts_against_a_tolerance),
         cmocka_unit_test(a_tolerance_must_also_hold_when_rounding_goes_the_other_way),
         cmocka_unit_test(a_contrary_run_that_breaks_shows_nothing),
+        cmocka_unit_test(a_result_that_the_contrary_run_lacks_has_no_bound),
+        cmocka_unit_test(the_contrary_run_may_lack_an_array_that_stays_on_the_card),
         cmocka_unit_test(the_noise_is_the_distance_to_the_mean_with_its_uncertainty),
         cmocka_unit_test(a_fill_value_adds_no_good_digits),
         cmocka_unit_test(a_remembered_field_is_measured_again_when_a_run_is_added),

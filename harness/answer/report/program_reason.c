@@ -51,6 +51,7 @@ phrase program_reason_phrase(const result_row *row) {
                                              row->run_to_run > row->rounding_noise / 2 || isnan(row->rounding_noise)
                                                  ? "running the precise build again" : "rounding alone", place);
     case REASON_CONTRARY:   return phrase_of("rounding the other way moves %s too far for the tolerance, so the precise build may miss it too", place);
+    case REASON_NO_CONTRARY: return phrase_of("a run that rounds the other way does not give the same set of values for %s, so nothing bounds the precise build's error there", subject);
     case REASON_PRECISE_ERROR:      return phrase_of("the precise build misses the reference at %s", place);
     case REASON_PRECISE_NOT_FINITE: return phrase_of("the precise build %s has NaN or infinity in %s%s%s", row->against_reference ? "or the reference" : "itself",
                                                      row->values_affected > 0 ? some_values(row).text : "", row->values_affected > 0 ? " of " : "", subject);
@@ -110,6 +111,7 @@ static const char *advice_for(const result_row *row) {
     case REASON_PARTS:
     case REASON_UNSEEN:
     case REASON_UNTYPED:      return "Name the results with --output, and give --tol.";
+    case REASON_NO_CONTRARY:  return "Name only the final results with --output, or give a true answer with --reference.";
     case REASON_CONTRARY:     return "A true answer, given with --reference, would settle it. Without --tol, you learn whether the flags add to the error.";
     case REASON_CLOSE_CALL:   return row->on_device ? "The error that you accept, given with --tol, or a true answer would settle it." : "A true answer, given with --reference, would settle it.";
     case REASON_COARSE:       return "Print it with %.9e, or leave it out with --ignore.";

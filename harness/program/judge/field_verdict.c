@@ -43,6 +43,8 @@ static decision against_tolerance(const finding *f, const tolerances *t) {
         return (decision){UNSAFE, REASON_TOLERANCE};
     if (!(own + 2 * noise + blur <= 1))
         return undecided(f, t);
+    if (f->lacks_contrary)
+        return (decision){INCONCLUSIVE, REASON_NO_CONTRARY};
     return f->contrary.broken || own + f->contrary.share > 1
                ? (decision){INCONCLUSIVE, REASON_CONTRARY}
                : safe;

@@ -9,6 +9,13 @@
 
 #define RESIDUE 1e-3
 
+const char *runs_logged(const run_list *runs, log_kind kind) {
+    for (size_t i = 0; i < runs->count; i++)
+        if (log_first(runs->each[i]->log, kind))
+            return log_first(runs->each[i]->log, kind);
+    return NULL;
+}
+
 static const field *counterpart(const observation *run, spot at) {
     const output *o = run ? observation_find(run, at.output->key) : NULL;
     const field *f = o ? document_find(o->document, at.field->key) : NULL;
@@ -53,7 +60,9 @@ static void measure(finding *f, const evidence *e, const build_evidence *build, 
     f->has_reference = reference != NULL;
     f->deviation = memo_deviation(e->memo, &runs);
     field_runs contrary = {f->at.field, f->at.field, .tolerances = runs.tolerances};
-    if (tolerances_given(runs.tolerances) && gather(&contrary.own, &e->contrary, f->at, true) > 0)
+    f->lacks_contrary = gather(&contrary.own, &e->contrary, f->at, true) < e->contrary.count ||
+                        runs_logged(&e->contrary, LOG_UNPERTURBED);
+    if (tolerances_given(runs.tolerances) && contrary.own.count > 0)
         f->contrary = memo_deviation(e->memo, &contrary).change;
 
     gather(&runs.own, &e->others, f->at, false);

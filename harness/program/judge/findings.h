@@ -20,6 +20,7 @@ typedef struct {
     bool is_result; /* the ruling's figures stand for it; only verdict_with_findings sets this */
     deviation deviation;
     difference contrary; /* of that run from the precise one, where a tolerance applies */
+    bool lacks_contrary; /* that run was made, but does not show these values */
 } finding;
 
 typedef struct {
@@ -28,6 +29,9 @@ typedef struct {
     double usual_size; /* the median over the fields that move and have digits; or 0 */
     double lost_tail;  /* the largest tail that an array on the card was seen to lose; or 0 */
 } finding_list;
+
+/* The first line of this kind in any of the runs' logs, or NULL. */
+const char *runs_logged(const run_list *runs, log_kind kind);
 
 finding_list findings_of(const evidence *e, const build_evidence *build);
 /* verdict_of, and the findings that it rests on. There are none if a run failed. */

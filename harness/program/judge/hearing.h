@@ -33,8 +33,6 @@ typedef struct {
 bool hearing_object(hearing *h, decision d, spot at, double weight);
 /* Whether a tolerance applies to it. */
 bool hearing_is_result(const hearing *h, const finding *f);
-/* The first line of this kind in any of the runs' logs, or NULL. */
-const char *runs_logged(const run_list *runs, log_kind kind);
 
 /* arrays.c: the checks of what was seen on the card. */
 void check_sight(hearing *h);

@@ -26,13 +26,6 @@ bool hearing_is_result(const hearing *h, const finding *f) {
                       (seen->is_last && h->has_thinned_copy && h->has_tolerance)));
 }
 
-const char *runs_logged(const run_list *runs, log_kind kind) {
-    for (size_t i = 0; i < runs->count; i++)
-        if (log_first(runs->each[i]->log, kind))
-            return log_first(runs->each[i]->log, kind);
-    return NULL;
-}
-
 static void add_spot(spot_list *list, spot at) {
     if (list->count++ < MOST_SPOTS)
         list->each[list->count - 1] = at;
