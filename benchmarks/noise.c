@@ -88,11 +88,10 @@ static bool measure(judgement *j, const char *source, const char *flags, const c
                 (process_succeeded(j->noisy_images.end) ||
                  fail(why, EXIT_NO_GPU, "the noise in %s does not assemble", source));
     run_list *noisy = &j->evidence.noise;
-    for (uint32_t seed = 1; done && seed <= NOISE_SEEDS; seed++)
-        done = judgement_watch(noisy, j, j->precise,
-                               (watch_request){&j->noisy_images, .seed = seed}, why) &&
-               (process_succeeded(noisy->each[seed - 1]->end) ||
-                fail(why, EXIT_NO_GPU, "%s failed with noise", source));
+    done = done && judgement_run_with_noise(noisy, j, (watch_request){0}, why);
+    for (size_t i = 0; done && i < noisy->count; i++)
+        done = process_succeeded(noisy->each[i]->end) ||
+               fail(why, EXIT_NO_GPU, "%s failed with noise", source);
     if (j->last_words)
         fputs(j->last_words, stderr);
     return done;

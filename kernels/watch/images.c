@@ -25,7 +25,9 @@ static const void *edited(uint64_t hash, size_t *size) {
     close(file);
     if (code == MAP_FAILED)
         return NULL;
-    const uint64_t numbers[] = {WATCH_SEED_MARK, hash_add(0, watch.plan->seed)};
+    const uint64_t seed = (uint32_t)hash_add(0, watch.plan->seed);
+    const uint64_t numbers[] = {WATCH_SEED_MARK,
+                                seed | (watch.plan->seed_drifts ? WATCH_SEED_DRIFT : 0)};
     const size_t length = image_is_text(code) ? 16 : sizeof *numbers;
     char spelled[2][17];
     for (int i = 0; i < 2; i++)

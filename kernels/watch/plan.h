@@ -8,7 +8,8 @@
 #define WATCH_PLAN "plan"      /* in the run's folder. A run without one is only timed */
 #define WATCH_RECORD "device-" /* and then the name of the process */
 #define WATCH_SEED_NAME "pcrbench_seed"
-#define WATCH_SEED_MARK 0x5EED9C7BE4C45EEDULL /* stands in the assembled code for the seed */
+#define WATCH_SEED_MARK 0x5EED9C7BE4C45EEDULL  /* stands in the assembled code for the seed */
+#define WATCH_SEED_DRIFT (0x9E3779B1ULL << 32) /* the high half of a seed is its step, or 0 */
 
 enum {
     WATCH_NAME_BYTES = 256,
@@ -69,7 +70,8 @@ typedef struct {
     char noisy[WATCH_PATH_BYTES]; /* holds the code to load for a fat binary, under its hash */
     late_role late;
     char states[WATCH_PATH_BYTES]; /* the folder for the late states */
-    uint64_t bytes;                /* to keep of the early launches; the other limits follow it */
+    bool seed_drifts;
+    uint64_t bytes; /* to keep of the early launches; the other limits follow it */
 } watch_plan;
 
 typedef enum { SEEN_LAUNCH, SEEN_COPY, SEEN_LATE } seen_kind;

@@ -3,6 +3,7 @@
 #include "tests/gpu/card.h"
 #include "tests/program/gpu_cases.h"
 
+#include <math.h>
 #include <stdlib.h>
 
 #define PROGRAMS "tests/program/programs/"
@@ -42,6 +43,30 @@ static void a_fault_in_the_seventh_launch_alone_is_seen(void **state) {
     assert_contains(
         expect(1, "%s pcrbench judge " FAST_ONLY "tracers.cu", among_gpu_cases().text).out,
         "tide (launch 7,");
+}
+
+static void a_contrary_run_that_breaks_withholds_safe(void **state) {
+    (void)state;
+    gpu_or_skip();
+    expect(0,
+           "%s for way in nan crash fewer; do pcrbench judge " FAST_ONLY "brittle.cu --rounds 1 "
+           "--tol 1e-4 --output - --out ../$way -- $way & done; wait",
+           among_gpu_cases().text);
+    assert_int_equal(row_in(results_in("nan"), "program-fastmath", 0)->reason, REASON_CONTRARY);
+    assert_int_equal(row_in(results_in("crash"), "program-fastmath", 0)->reason, REASON_FRAGILE);
+    assert_int_equal(row_in(results_in("fewer"), "program-fastmath", 0)->reason,
+                     REASON_NO_CONTRARY);
+}
+
+/* With this tau, no fixed seed rounds the factor the other way. */
+static void the_noise_finds_what_a_reused_constant_costs(void **state) {
+    (void)state;
+    gpu_or_skip();
+    expect(0, "%s pcrbench judge " FAST_ONLY "decay.cu --rounds 1 --out ../reused -- 567",
+           among_gpu_cases().text);
+    const double error = fabs(pow((1 - 0.01F / 567) / (1 - 0.01F / 567.0), 10000) - 1);
+    const double noise = row_in(results_in("reused"), "program-precise", 0)->rounding_noise;
+    assert_true(noise > error / 3 && noise < error);
 }
 
 static void a_cmake_build_with_fast_math_gets_a_precise_baseline(void **state) {
@@ -96,6 +121,8 @@ int main(int count, char **arguments) {
     const struct CMUnitTest others[] = {
         cmocka_unit_test(results_are_seen_by_every_route),
         cmocka_unit_test(a_fault_in_the_seventh_launch_alone_is_seen),
+        cmocka_unit_test(a_contrary_run_that_breaks_withholds_safe),
+        cmocka_unit_test(the_noise_finds_what_a_reused_constant_costs),
         cmocka_unit_test(a_cmake_build_with_fast_math_gets_a_precise_baseline),
         cmocka_unit_test(tf32_misses_the_tolerance),
         cmocka_unit_test(two_binaries_get_the_verdict_of_their_source)};

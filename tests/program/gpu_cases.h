@@ -44,7 +44,7 @@ static const gpu_case gpu_cases[] = {
     {"vorticity",      "judge", FAST_ONLY "vorticity.cu", "unsafe",       .words = "step (launch"},
     {"stress",         "judge", FAST_ONLY "stress.cu --tol 1e-4", "unsafe", .words = "value (launch 2,"},
     {"decay",          "judge", FAST_ONLY "decay.cu --tol 5e-5 -- 600", "precise-also-fails", .words = "rounding alone"},
-    {"contrary",       "judge", FAST_ONLY "decay.cu --tol 5e-5 -- 567", "inconclusive", .words = "rounding the other way"},
+    {"contrary",       "judge", FAST_ONLY "decay.cu --tol 5e-5 -- 567 10000", "inconclusive", .words = "rounding the other way"},
     {"bernoulli",      "judge", FAST_ONLY "decay.cu --tol 1e-5 -- 0", "precise-also-fails", .words = "rounding"},
     {"heat",           "judge", "heat.cu",            "unsafe",       .words = "of add_source (launch 2"},
     {"blame-heat",     "blame", "heat.cu -- 200",     "unsafe",       .words = "heat.cu:11: powf("},
@@ -57,7 +57,7 @@ static const gpu_case gpu_cases[] = {
     {"mixed-fortran",  "judge", BUILD_MIXED "--run './mixed 0 4000'", "unsafe", .words = "(launch 1",         OFFLOAD},
     {"stand-in",       "judge", BUILD_MODEL "--run ./model",        "safe",   .words = "-gpu=fastmath"},
     {"blame-stand-in", "blame", BUILD_MODEL "--run './model x'",    "unsafe", .words = "model.cuf:5: "},
-    {"cupy",           "judge", "--run 'python3 cosine.py 0'",      "safe",   .words = "good digits. The library that compiles the kernels forces -ftz",            CUPY},
+    {"cupy",           "judge", "--run 'python3 cosine.py 0'",      "safe",   .words = "good digits at best. The library that compiles the kernels forces -ftz",            CUPY},
     {"cupy-fault",     "judge", "--run 'python3 cosine.py 4000' --variants program-fastmath", "unsafe", .words = "wave (launch 1", CUPY}};
 // clang-format on
 enum { GPU_CASE_COUNT = sizeof gpu_cases / sizeof *gpu_cases };

@@ -67,7 +67,7 @@ static void for_each_operation(void (*check)(const subject *)) {
         }
 }
 
-static double run(const subject *s, operands x, uint32_t seed) {
+static double run(const subject *s, operands x, uint64_t seed) {
     *machine_cell(s->machine, WATCH_SEED_NAME) = seed;
     machine_set(s->machine, "a", s->is_double || s->kind == NARROW, x.a);
     machine_set(s->machine, "b", s->is_double, x.b);
@@ -169,6 +169,34 @@ static void check_seeds(const subject *s) {
 static void seeds_round_one_operation_both_ways(void **state) {
     (void)state;
     for_each_operation(check_seeds);
+}
+
+static void check_drift(const subject *s) {
+    enum { LAUNCHES = 4 * SAMPLES };
+    operands x;
+    neighbours n;
+    do
+        n = neighbours_of(s, x = draw(s));
+    while (n.part < 0.1 || n.part > 0.3);
+    const double first = run(s, x, 1);
+    double ups = 0;
+    for (uint64_t launch = 0; launch < LAUNCHES; launch++) {
+        *machine_cell(s->machine, "%gridid") = launch;
+        const double result = run(s, x, 1 | WATCH_SEED_DRIFT);
+        require(result == first || launch >= NOISE_LAUNCHES_PER_DRIFT, s, x, result);
+        require(run(s, x, 1) == first, s, x, first);
+        ups += result == n.above;
+    }
+    require(fabs(ups / LAUNCHES - n.part) < 0.07, s, x, ups);
+}
+
+static void a_seed_that_drifts_makes_a_constant_right_on_average_over_launches(void **state) {
+    (void)state;
+    for (int is_double = 0; is_double < 2; is_double++) {
+        const subject s = {DIV, is_double, noisy_machine(codes[DIV], is_double, 1)};
+        check_drift(&s);
+        machine_free(s.machine);
+    }
 }
 
 static void check_contrary(const subject *s) {
@@ -337,6 +365,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_result_is_a_neighbour_and_right_on_average),
         cmocka_unit_test(seeds_round_one_operation_both_ways),
+        cmocka_unit_test(a_seed_that_drifts_makes_a_constant_right_on_average_over_launches),
         cmocka_unit_test(contrary_rounding_takes_the_further_neighbour),
         cmocka_unit_test(an_approximation_moves_by_an_ulp_unless_it_is_exact),
         cmocka_unit_test(exact_results_zeros_infinities_and_nan_stay),

@@ -145,7 +145,7 @@ static void print_noise(const page *p, const result_row *precise) {
     else if (noise > 0.1)
         phrase_add(&text, " ", "Rounding noise is %s.", phrase_error(noise).text);
     else if (noise > 0)
-        phrase_add(&text, " ", "Rounding noise is %s, so the precise build has about %s.",
+        phrase_add(&text, " ", "Rounding noise is %s, so the precise build has about %s at best.",
                    phrase_error(noise).text,
                    phrase_counted(lround(-log10(noise)), "good digit").text);
     else

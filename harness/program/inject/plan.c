@@ -67,7 +67,7 @@ void plan_clear(program_plan *p) {
 bool plan_write(const program_plan *p, const watch_request *request, const char *folder,
                 failure *why) {
     watch_plan head = p->head;
-    head.seed = request->seed, head.late = request->late;
+    head.seed = request->seed, head.seed_drifts = request->seed_drifts, head.late = request->late;
     (void)snprintf(head.noisy, sizeof head.noisy, "%s/tmp",
                    request->images ? request->images->folder : "");
     (void)snprintf(head.states, sizeof head.states, "%s", text_or(request->states, ""));

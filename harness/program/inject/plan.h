@@ -26,6 +26,7 @@ typedef struct {
     uint32_t seed;     /* above 0 with those */
     late_role late;
     const char *states;
+    bool seed_drifts;
 } watch_request;
 
 bool plan_write(const program_plan *p, const watch_request *request, const char *folder,

@@ -136,10 +136,12 @@ bool judgement_begin(judgement *j, failure *why) {
     return reference_read(&j->reference, &first->observation, j->request, why);
 }
 
-static bool run_with_noise(run_list *into, judgement *j, watch_request how, failure *why) {
+/* The seed that drifts finds what a reused constant costs. The fixed ones show what it could cost
+ * in a build that rounds it another way. */
+bool judgement_run_with_noise(run_list *into, judgement *j, watch_request how, failure *why) {
     how.images = &j->noisy_images;
     for (int i = 0; i < NOISE_SEEDS && process_succeeded(j->noisy_images.end); i++) {
-        how.seed = (uint32_t)into->count + 1;
+        how.seed = (uint32_t)into->count + 1, how.seed_drifts = i == NOISE_SEEDS - 1;
         if (!judgement_watch(into, j, j->precise, how, why))
             return false;
     }
@@ -162,7 +164,7 @@ static bool measure_precise(judgement *j, failure *why) {
     j->progress("assembling the noise of", j->precise->build.recipe.name);
     if (!device_code_assemble(&j->noisy_images, 0, &j->code, &j->precise->build, noise_write, NULL,
                               why) ||
-        !run_with_noise(&j->evidence.noise, j, (watch_request){0}, why))
+        !judgement_run_with_noise(&j->evidence.noise, j, (watch_request){0}, why))
         return false;
     usleep(job_replay() ? 0 : (useconds_t)(1e6 * fmax(0, watched + 1 - wall_clock_seconds())));
     return judgement_watch(runs, j, j->precise, (watch_request){0}, why);
@@ -171,12 +173,12 @@ static bool measure_precise(judgement *j, failure *why) {
 bool judgement_test_late(judgement *j, candidate *c, failure *why) {
     char *states = text_of("%s/tmp/states/", j->precise->build.job.folder);
     const watch_request give = {.late = LATE_GIVE, states},
-                        take = {c->images, !!c->images, LATE_TAKE, states};
+                        take = {c->images, .seed = !!c->images, LATE_TAKE, states};
     run_list *given = &j->precise->evidence.late;
     const bool done =
         (given->count > 0 ||
          (file_make_parents(states) && judgement_watch(given, j, j->precise, give, why) &&
-          run_with_noise(&j->evidence.late_noise, j, take, why))) &&
+          judgement_run_with_noise(&j->evidence.late_noise, j, take, why))) &&
         (c == j->precise || judgement_watch(&c->evidence.late, j, c, take, why));
     free(states);
     return done;
@@ -234,7 +236,7 @@ static bool run_further(bool *has_run, const ruling *found, judgement *j, candid
                                      why);
     if (found->wants_more_noise && own != &c->evidence.late &&
         j->evidence.noise.count == NOISE_SEEDS)
-        return run_with_noise(&j->evidence.noise, j, (watch_request){0}, why);
+        return judgement_run_with_noise(&j->evidence.noise, j, (watch_request){0}, why);
     if (found->wants_late && found->verdict == INCONCLUSIVE)
         return judgement_test_late(j, c, why);
     if (found->wants_contrary)

@@ -66,6 +66,8 @@ bool judgement_build(judgement *j, failure *why);
 bool judgement_begin(judgement *j, failure *why);
 /* Runs a build for as long as further runs could change its ruling. */
 bool judgement_settle(ruling *found, judgement *j, candidate *c, failure *why);
+/* NOISE_SEEDS more runs of the precise build, with `noisy_images` if those were assembled. */
+bool judgement_run_with_noise(run_list *into, judgement *j, watch_request how, failure *why);
 /* Runs late launches of a settled build from the precise run's state. */
 bool judgement_test_late(judgement *j, candidate *c, failure *why);
 /* From the runs so far. It points into the judgement. */

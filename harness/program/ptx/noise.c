@@ -208,13 +208,19 @@ static void rewrite_atomic_sum(const rewriter *w, const ptx_instruction *i) {
     fputc('}', w->out);
 }
 
+static void emit_seed(const rewriter *w) {
+    emit(w, "\n.reg .b32 ~seed, ~drift, ~turn, ~period; .reg .b64 ~both, ~launch;\n"
+            "ld.const.u64 ~both, [" WATCH_SEED_NAME "]; mov.b64 {~seed, ~drift}, ~both;\n"
+            "mov.u64 ~launch, %gridid; cvt.u32.u64 ~turn, ~launch; shr.u32 ~period, ~turn, ");
+    fprintf(w->out, "%d;\n", ilogb(NOISE_LAUNCHES_PER_DRIFT));
+    emit(w, "mad.lo.u32 ~seed, ~period, ~drift, ~seed;\n"
+            "mul.lo.u32 ~turn, ~turn, 0x2C1B3C6D; mul.lo.u32 ~seed, ~seed, 0x7FEB352D;\n");
+}
+
 static void rewrite_body(rewriter *w, ptx_span span) {
     char *body = allocated(strndup(span.start, (size_t)span.length));
     const char *written = body;
-    emit(w,
-         "\n.reg .b32 ~seed, ~turn; .reg .b64 ~launch; ld.const.u32 ~seed, [" WATCH_SEED_NAME "];\n"
-         "mov.u64 ~launch, %gridid; cvt.u32.u64 ~turn, ~launch;\n"
-         "mul.lo.u32 ~turn, ~turn, 0x2C1B3C6D; mul.lo.u32 ~seed, ~seed, 0x7FEB352D;\n");
+    emit_seed(w);
     w->shifter_count = 0;
     ptx_instruction i;
     for (const char *next = body; ptx_next_statement(&i, &next);) {

@@ -6,6 +6,10 @@
 
 #include <stdio.h>
 
+/* A seed that drifts changes after so many launches. A constant that each launch works out anew,
+ * such as 1 - dt / tau, is then right on average, where a fixed seed may round it the usual way. */
+enum { NOISE_LAUNCHES_PER_DRIFT = 16 };
+
 /* With a gain of g, a power of two, an operation in float goes g times as far from its rounded
  * result toward the exact one, and so past it. The results then move by g times what its rounding
  * costs them. */
@@ -18,7 +22,7 @@ typedef struct {
  * its seed from the constant WATCH_SEED_NAME, which watch.so sets as it loads it. */
 void noise_write(FILE *out, const char *ptx, void *gains);
 /* A unit_edit that rounds to the further neighbour. A constant that is rounded once and used
- * everywhere may go the usual way under every seed, and this shows what it could cost. */
+ * for long may go the usual way under every seed, and this shows what it could cost. */
 void noise_write_contrary(FILE *out, const char *ptx, void *unused);
 /* The seed's constant, by which watch.so also tells that edited code was loaded. */
 void noise_declare_seed(FILE *out);
