@@ -98,11 +98,29 @@ static bool check_asked(const judge_options *o, const judgement *j, failure *why
     return j->count > 1 || o->variants || program_fail_for_flags(&o->program, why);
 }
 
+/* A first run of fast math that fails or gives NaN leaves no doubt. The narrower flags of FILE.cu,
+ * which is light to build, can then be built while the noise is measured. */
+static void add_narrower_early(judge_options *o, judgement *j) {
+    candidate *fast = o->program.builds[program_fast_math(&o->program)];
+    if (!fast || o->program.files.count == 0)
+        return;
+    const ruling first = judgement_rule(j, fast);
+    const bool has_broken = first.failed_run || first.reason == REASON_NOT_FINITE;
+    const size_t narrower = first.verdict == UNSAFE && has_broken ? add_builds(o, j, true) : 0;
+    if (narrower > 0)
+        program_say_forecast(j, "the rest, with the narrower flags,", 0, narrower);
+}
+
 /* If the precise build shows nothing, neither can the others. Returns in `is_harmful` whether
  * narrower flags might do better than fast math, or than the precise build. */
 static bool settle_builds(judge_options *o, judgement *j, bool *is_harmful, failure *why) {
-    if (!j->precise->evidence.flaw && !judgement_build(j, why))
-        return false;
+    if (!j->precise->evidence.flaw) {
+        if (!judgement_build(j, why) || !judgement_time_all(j, why))
+            return false;
+        add_narrower_early(o, j);
+        if (!judgement_watch_all(j, why))
+            return false;
+    }
     for (size_t i = 1; i <= o->program.sets.count; i++) {
         candidate *c = o->program.builds[i % o->program.sets.count];
         ruling found;
@@ -125,13 +143,13 @@ static bool measure(run *r, judgement *j, judge_options *o, failure *why) {
     add_builds(o, j, false);
     if (!check_asked(o, j, why))
         return false;
-    program_say_forecast(j, j->count - j->built, j->count - 1);
+    program_say_forecast(j, "the rest", j->count - j->built, j->count - 1);
     bool is_harmful = false;
     if (!settle_builds(o, j, &is_harmful, why))
         return false;
     const size_t narrower = is_harmful ? add_builds(o, j, true) : 0;
     if (narrower > 0) {
-        program_say_forecast(j, narrower, narrower);
+        program_say_forecast(j, "the narrower flags", narrower, narrower);
         if (!settle_builds(o, j, &is_harmful, why))
             return false;
     }

@@ -44,7 +44,7 @@ bool program_fail_for_flags(const program_options *o, failure *why);
  * log, a line now and then. */
 void program_say_progress(const char *activity, const char *subject);
 /* Says how long so many more builds, and the runs of so many candidates, will take. */
-void program_say_forecast(const judgement *j, size_t builds, size_t candidates);
+void program_say_forecast(const judgement *j, const char *what, size_t builds, size_t candidates);
 bool program_card_is_shared(const device *where);
 /* Runs the builds in turns, and notes whether the card is shared. */
 bool program_time_in_turns(program_options *o, judgement *j, const device *where, failure *why);

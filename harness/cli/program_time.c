@@ -14,6 +14,7 @@ enum { PATIENCE_SECONDS = 6, LEAST_ROUNDS = 2, NOISE_SLOWDOWN = 10, WORTH_SAYING
 
 void program_say_progress(const char *activity, const char *subject) {
     static double last;
+#pragma omp critical(progress)
     if (isatty(STDERR_FILENO)) {
         say_progress(NULL, phrase_of("%s %s", activity, subject).text);
     } else if (outcome_seconds() - last >= 2 || last == 0) {
@@ -22,7 +23,7 @@ void program_say_progress(const char *activity, const char *subject) {
     }
 }
 
-void program_say_forecast(const judgement *j, size_t builds, size_t candidates) {
+void program_say_forecast(const judgement *j, const char *what, size_t builds, size_t candidates) {
     const program_run *first = *j->precise->timed;
     const double run_seconds = first->job.end.seconds, watched = j->plan.names.count > 0;
     double seconds = (double)builds * j->precise->build.job.end.seconds +
@@ -32,8 +33,8 @@ void program_say_forecast(const judgement *j, size_t builds, size_t candidates) 
                    watched * ((2 + NOISE_SEEDS) * run_seconds +
                               NOISE_SEEDS * NOISE_SLOWDOWN * 1e-3 * run_kernel_ms(first, NULL));
     if (seconds >= WORTH_SAYING_SECONDS && !j->precise->evidence.flaw)
-        say("%s will take about %.0f %s", j->is_measured ? "the narrower flags" : "the rest",
-            seconds < 120 ? seconds : seconds / 60, seconds < 120 ? "s" : "minutes");
+        say("%s will take about %.0f %s", what, seconds < 120 ? seconds : seconds / 60,
+            seconds < 120 ? "s" : "minutes");
 }
 
 /* A process of ours that has just ended may still be listed. */

@@ -65,6 +65,23 @@ static void the_builds_own_fast_flags_give_way(void **state) {
     device_code_clear(&code), build_clear(&b);
 }
 
+static void a_flag_that_changes_no_instruction_gives_the_same_images(void **state) {
+    (void)state;
+    scratch_text("k.cu", "extern \"C\" __global__ void k(float *x) { x[0] /= x[1]; }\n");
+    program_build builds[] = {{.recipe = {"precise", .flags = ""}},
+                              {.recipe = {"root", .flags = "-prec-sqrt=false"}},
+                              {.recipe = {"division", .flags = "-prec-div=false"}}};
+    for (int i = 0; i < 3; i++) {
+        device_code code = build(&builds[i], "", "-c k.cu");
+        device_code_clear(&code);
+    }
+    assert_true(build_has_same_images(&builds[1], &builds[0]));
+    assert_false(build_has_same_images(&builds[2], &builds[0]));
+    assert_false(build_has_same_images(&(program_build){0}, &(program_build){0}));
+    for (int i = 0; i < 3; i++)
+        build_clear(&builds[i]);
+}
+
 /* watch.so writes the seed over each mark. */
 static void assert_assembles(device_code *code, const program_build *b, int compute_capability) {
     job images = {0};
@@ -130,6 +147,7 @@ static void other_settings_than_were_asked_for_are_seen(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_builds_own_fast_flags_give_way),
+        cmocka_unit_test(a_flag_that_changes_no_instruction_gives_the_same_images),
         cmocka_unit_test(ptxas_takes_the_noise_for_each_card),
         cmocka_unit_test(ptxas_takes_the_noise_in_a_debug_build),
         cmocka_unit_test(ptxas_takes_the_noise_in_inline_assembly),

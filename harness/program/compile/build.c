@@ -78,6 +78,17 @@ bool build_made_image(const program_build *b, uint64_t image) {
     return false;
 }
 
+bool build_has_same_images(const program_build *b, const program_build *other) {
+    size_t position = 0, other_position = 0;
+    const char *line, *other_line;
+    do {
+        line = log_next(&b->job.log, LOG_IMAGE, &position);
+        other_line = log_next(&other->job.log, LOG_IMAGE, &other_position);
+    } while (line && other_line && text_is(line, other_line));
+    return !line && !other_line && log_first(&b->job.log, LOG_IMAGE) &&
+           !log_first(&b->job.log, LOG_MISMATCH);
+}
+
 /* The driver takes the newest architecture that the card can run. */
 char *job_ptx(const job *j, uint64_t image, int compute_capability) {
     char *own = text_of("%s/" JOB_UNITS "/%" PRIx64, j->folder, image), *ptx = file_read(own, NULL);

@@ -33,6 +33,8 @@ bool build_spares_host(const program_build *b);
 
 /* Whether it made this fat binary. */
 bool build_made_image(const program_build *b, uint64_t image);
+/* Whether both made the same fat binaries, and `b` with the settings that it asked for. */
+bool build_has_same_images(const program_build *b, const program_build *other);
 /* The PTX that a job kept of an image's code for a card, to be freed; NULL if there is none. */
 char *job_ptx(const job *j, uint64_t image, int compute_capability);
 

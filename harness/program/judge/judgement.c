@@ -1,8 +1,10 @@
 #include "harness/program/judge/judgement.h"
 
+#include "harness/base/background.h"
 #include "harness/base/file.h"
 #include "harness/base/text.h"
 #include "harness/base/wall_clock.h"
+#include "harness/program/judge/findings.h"
 #include "harness/program/ptx/noise.h"
 
 #include <math.h>
@@ -62,7 +64,6 @@ bool judgement_build(judgement *j, failure *why) {
         failure own;
         if (j->candidates[i]->shares_build || !b->recipe.name)
             continue;
-#pragma omp critical
         j->progress(j->request->build ? "building" : "preparing", b->recipe.name);
         if (build_make(b, s, j->request->build, &own))
             continue;
@@ -148,22 +149,52 @@ bool judgement_run_with_noise(run_list *into, judgement *j, watch_request how, f
     return true;
 }
 
+/* Compilers may work beside a watched run, but never beside a timed one. */
+typedef struct {
+    judgement *judgement;
+    bool is_done;
+    failure why;
+} compilation;
+
+static void *assemble_noise(void *context) {
+    compilation *c = context;
+    judgement *j = c->judgement;
+    c->is_done = device_code_assemble(&j->noisy_images, 0, &j->code, &j->precise->build,
+                                      noise_write, NULL, &c->why);
+    return NULL;
+}
+
+static void *build_the_rest(void *context) {
+    compilation *c = context;
+    c->is_done = judgement_build(c->judgement, &c->why);
+    return NULL;
+}
+
+static bool has_compiled(const compilation *c, failure *why) {
+    if (!c->is_done)
+        *why = c->why;
+    return c->is_done;
+}
+
 /* Its two watched runs lie over a second apart, so that a seed from the clock shows. A program
  * that does not get through the first, as one whose kernels wait for each other, goes unwatched. */
 static bool measure_precise(judgement *j, failure *why) {
     run_list *runs = &j->precise->evidence.runs;
-    if (!judgement_watch(runs, j, j->precise, (watch_request){0}, why))
-        return false;
+    compilation noise = {.judgement = j};
+    background assembling = background_start(assemble_noise, &noise);
+    const bool has_run = judgement_watch(runs, j, j->precise, (watch_request){0}, why);
     const double watched = wall_clock_seconds();
+    background_wait(&assembling);
+    if (!has_run)
+        return false;
     j->is_measured = true;
     if (!process_succeeded(runs->each[runs->count - 1]->end)) {
         runs->count--;
+        job_clear(&j->noisy_images);
         j->evidence.unseeable = "all of it, since the program fails when its launches are watched";
         return true;
     }
-    j->progress("assembling the noise of", j->precise->build.recipe.name);
-    if (!device_code_assemble(&j->noisy_images, 0, &j->code, &j->precise->build, noise_write, NULL,
-                              why) ||
+    if (!has_compiled(&noise, why) ||
         !judgement_run_with_noise(&j->evidence.noise, j, (watch_request){0}, why))
         return false;
     usleep(job_replay() ? 0 : (useconds_t)(1e6 * fmax(0, watched + 1 - wall_clock_seconds())));
@@ -213,6 +244,11 @@ static bool can_be_watched(const judgement *j, const candidate *c) {
            (c->images || process_succeeded(c->timed[0]->job.end));
 }
 
+static bool watch_own_code(judgement *j, candidate *c, failure *why) {
+    return judgement_watch(&c->evidence.runs, j, c, (watch_request){c->images, .seed = !!c->images},
+                           why);
+}
+
 static bool run_contrary(judgement *j, failure *why) {
     return device_code_assemble(&j->contrary_images, 1, &j->code, &j->precise->build,
                                 noise_write_contrary, NULL, why) &&
@@ -230,10 +266,8 @@ static bool run_further(bool *has_run, const ruling *found, judgement *j, candid
     *has_run = true;
     if (found->wants_repeat && c != j->precise &&
         own->count == (own == &c->evidence.late ? 1 : c->timed_count + 1))
-        return own == &c->evidence.late
-                   ? judgement_test_late(j, c, why)
-                   : judgement_watch(own, j, c, (watch_request){c->images, .seed = !!c->images},
-                                     why);
+        return own == &c->evidence.late ? judgement_test_late(j, c, why)
+                                        : watch_own_code(j, c, why);
     if (found->wants_more_noise && own != &c->evidence.late &&
         j->evidence.noise.count == NOISE_SEEDS)
         return judgement_run_with_noise(&j->evidence.noise, j, (watch_request){0}, why);
@@ -245,17 +279,72 @@ static bool run_further(bool *has_run, const ruling *found, judgement *j, candid
     return true;
 }
 
+static bool time_once(judgement *j, candidate *c, failure *why) {
+    return c->timed_count > 0 || c->images || c->evidence.is_same_code ||
+           j->precise->evidence.flaw || judgement_time(j, c, why);
+}
+
+static bool measure_for(judgement *j, const candidate *c, failure *why) {
+    return j->is_measured || !can_be_watched(j, c) || measure_precise(j, why);
+}
+
+static bool awaits_watching(const judgement *j, const candidate *c) {
+    return c != j->precise && can_be_watched(j, c) && j->noisy_images.folder &&
+           c->evidence.runs.count == c->timed_count;
+}
+
+/* A build of FILE.cu whose fat binaries are the precise build's need not run to show it. Any other
+ * build, and a run that compiles, may have code besides. */
+bool judgement_time_all(judgement *j, failure *why) {
+    const bool images_are_all =
+        j->request->builds_elsewhere && !log_first(&j->precise->timed[0]->job.log, LOG_UNIT);
+    for (size_t i = 0; i < j->built; i++) {
+        candidate *c = j->candidates[i];
+        if (images_are_all && c != j->precise && build_spares_host(&c->build) &&
+            build_has_same_images(&c->build, &j->precise->build))
+            c->evidence.is_same_code = c->evidence.spares_host = true;
+        if (!time_once(j, c, why))
+            return false;
+    }
+    return true;
+}
+
+typedef struct {
+    evidence evidence;
+    const build_evidence *build;
+} comparison;
+
+/* Its memo keeps the deviations for the ruling. */
+static void *compare_ahead(void *context) {
+    const comparison *c = context;
+    free(findings_of(&c->evidence, c->build).each);
+    return NULL;
+}
+
+bool judgement_watch_all(judgement *j, failure *why) {
+    compilation rest = {.judgement = j};
+    background beside = background_start(build_the_rest, &rest);
+    bool done = measure_for(j, j->precise, why);
+    background_wait(&beside);
+    done = done && has_compiled(&rest, why) && judgement_time_all(j, why);
+    candidate *previous = j->precise;
+    for (size_t i = 0; done && i < j->count; i++) {
+        if (!awaits_watching(j, j->candidates[i]))
+            continue;
+        comparison ahead = {j->evidence, &previous->evidence};
+        ahead.evidence.memo = &previous->memo, ahead.evidence.others.count = 0;
+        beside = background_start(compare_ahead, &ahead);
+        done = watch_own_code(j, previous = j->candidates[i], why);
+        background_wait(&beside);
+    }
+    return done;
+}
+
 bool judgement_settle(ruling *found, judgement *j, candidate *c, failure *why) {
-    if (c->timed_count == 0 && !c->images && !j->precise->evidence.flaw &&
-        !judgement_time(j, c, why))
-        return false;
-    if (can_be_watched(j, c) && !j->is_measured && !measure_precise(j, why))
+    if (!time_once(j, c, why) || !measure_for(j, c, why) ||
+        (awaits_watching(j, c) && !watch_own_code(j, c, why)))
         return false;
     const bool watches = can_be_watched(j, c) && j->noisy_images.folder;
-    if (watches && c != j->precise && c->evidence.runs.count == c->timed_count &&
-        !judgement_watch(&c->evidence.runs, j, c, (watch_request){c->images, .seed = !!c->images},
-                         why))
-        return false;
     /* Two runs of precise then enclose the build's, and show how a clock has drifted. */
     if (j->precise->evidence.runs.count == 1 && !j->precise->evidence.flaw &&
         !judgement_time(j, j->precise, why))

@@ -32,7 +32,7 @@ typedef struct {
 
 typedef struct {
     const program_request *request;
-    void (*progress)(const char *activity, const char *subject);
+    void (*progress)(const char *activity, const char *subject); /* from any thread */
     sandbox sandbox;
 
     candidate *precise, **candidates; /* the latter holds the former too */
@@ -64,6 +64,10 @@ bool judgement_assemble(judgement *j, candidate *c, uint64_t key, const device_c
 bool judgement_build(judgement *j, failure *why);
 /* The precise build's first run, which the others are held to. */
 bool judgement_begin(judgement *j, failure *why);
+/* These two make the first runs of all builds, in less time than settling them one by one takes.
+ * The second also builds what has been added meanwhile, while it measures the noise. */
+bool judgement_time_all(judgement *j, failure *why);
+bool judgement_watch_all(judgement *j, failure *why);
 /* Runs a build for as long as further runs could change its ruling. */
 bool judgement_settle(ruling *found, judgement *j, candidate *c, failure *why);
 /* NOISE_SEEDS more runs of the precise build, with `noisy_images` if those were assembled. */
