@@ -91,6 +91,17 @@ static void on_a_gpu_only_a_language_for_the_host_may_miss_the_flags(void **stat
     assert_int_equal(flaw_on_gpu("-gpu=fastmath", "-D__CUDA_ARCH__=900"), REASON_NONE);
 }
 
+static void a_later_precise_model_undoes_the_flags(void **state) {
+    (void)state;
+    assert_int_equal(flaw_on_gpu("-ffast-math", "-fopenmp\t-ffp-model=precise\t-ffast-math"),
+                     REASON_NONE);
+    assert_int_equal(flaw_on_gpu("-ffast-math", "-fopenmp\t-ffast-math\t-ffp-model=precise"),
+                     REASON_FEW_SOURCES);
+    assert_int_equal(flaw_on_gpu("-Ofast", "-fopenmp\t-Ofast\t-fno-fast-math"), REASON_FEW_SOURCES);
+    if (run_command("command -v clang").status == 0)
+        says(1, BUILD("clang {flags} -ffp-model=precise host.c"), "a later flag undid them");
+}
+
 static void only_the_last_ending_tells_the_language(void **state) {
     (void)state;
     assert_int_equal(language_of("small.fp32.c"), LANGUAGE_C);
@@ -147,6 +158,7 @@ int main(void) {
         cmocka_unit_test(nvcc_does_not_vouch_for_the_host_compiler),
         cmocka_unit_test(the_flags_must_reach_every_source),
         cmocka_unit_test(on_a_gpu_only_a_language_for_the_host_may_miss_the_flags),
+        cmocka_unit_test(a_later_precise_model_undoes_the_flags),
         cmocka_unit_test(only_the_last_ending_tells_the_language),
         cmocka_unit_test(old_code_is_never_safe),
         cmocka_unit_test(an_old_library_is_found_however_it_is_named),

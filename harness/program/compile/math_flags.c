@@ -89,6 +89,15 @@ bool math_flag_in_force(const word_list *command, const char *flag) {
     return false;
 }
 
+bool math_flag_in_full_force(const word_list *command, const char *flag) {
+    static const char *const restraints =
+        "@(-fno-fast-math|-fno-unsafe-math-optimizations|-?(f)fp-model=@(precise|strict))";
+    for (size_t i = command->count; i-- > 0 && !text_is(command->words[i], flag);)
+        if (math_flag_is_foreign(flag) && fnmatch(restraints, command->words[i], FNM_EXTMATCH) == 0)
+            return false;
+    return math_flag_in_force(command, flag);
+}
+
 bool math_flag_is_foreign(const char *word) {
     for (size_t i = MATH_OTHER; *word == '-' && i < sizeof names / sizeof *names; i++)
         if (fnmatch(names[i], word, FNM_EXTMATCH) == 0)

@@ -16,6 +16,9 @@ bool math_flags_spare_host(const char *flags);
 
 /* Whether a command has the flag, and no later word undoes it. */
 bool math_flag_in_force(const word_list *command, const char *flag);
+/* Whether no later word may even weaken it. A baseline is not precise for such a word, since
+ * clang then still links the code that flushes subnormals. */
+bool math_flag_in_full_force(const word_list *command, const char *flag);
 /* Whether it lets another compiler than nvcc change results. Those cannot be taken out of a build.
  */
 bool math_flag_is_foreign(const char *word);

@@ -90,8 +90,8 @@ static void check_linked_files(inquiry *q) {
 /* A flag that the set itself undoes later on, as -O2 before -O3, need not be in force. */
 static bool has_all_flags(const word_list *command, const word_list *flags) {
     for (size_t i = 0; i < flags->count; i++)
-        if (math_flag_in_force(flags, flags->words[i]) &&
-            !math_flag_in_force(command, flags->words[i]))
+        if (math_flag_in_full_force(flags, flags->words[i]) &&
+            !math_flag_in_full_force(command, flags->words[i]))
             return false;
     return true;
 }
