@@ -2,8 +2,6 @@
 #include "harness/program/blame/probe.h"
 #include "harness/program/blame/rewrite.h"
 
-#include <string.h>
-
 /* A user's edit changes one operation, and flushes nothing else on its line. */
 static operation_set fast_operations(const site *s, const mix *m, const mix_line *chosen) {
     if (!chosen || m->kind == MIX_COUNTING || m->kind == MIX_WITNESSING)
@@ -36,13 +34,10 @@ static void write_site(FILE *out, const site *s, const mix *m) {
 }
 
 void rewrite_ptx(FILE *out, FILE *notes, const char *text, const mix *m, source_list *sources) {
-    const char *written = text, *header = strstr(text, ".address_size");
-    const bool probes = header && (m->kind == MIX_COUNTING || m->kind == MIX_WITNESSING);
-    if (probes) {
-        written = strchrnul(header, '\n');
-        fwrite(text, 1, (size_t)(written - text), out);
+    const char *written = ptx_copy_header(out, text);
+    const bool probes = written > text && (m->kind == MIX_COUNTING || m->kind == MIX_WITNESSING);
+    if (probes)
         probe_declare(out, m);
-    }
 
     place_map places;
     places_read(&places, text, sources);

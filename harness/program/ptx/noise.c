@@ -250,9 +250,7 @@ void noise_declare_seed(FILE *out) {
 }
 
 const char *noise_write_header(FILE *out, const char *ptx) {
-    const char *header = strstr(ptx, ".address_size");
-    const char *rest = header ? strchrnul(header, '\n') : ptx;
-    fwrite(ptx, 1, (size_t)(rest - ptx), out);
+    const char *rest = ptx_copy_header(out, ptx);
     noise_declare_seed(out);
     return rest;
 }

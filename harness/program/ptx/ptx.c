@@ -190,3 +190,10 @@ void ptx_emit(FILE *out, const char *code) {
         else
             fputc(*code, out);
 }
+
+const char *ptx_copy_header(FILE *out, const char *ptx) {
+    const char *last = strstr(ptx, ".address_size");
+    const char *rest = last ? strchrnul(last, '\n') : ptx;
+    fwrite(ptx, 1, (size_t)(rest - ptx), out);
+    return rest;
+}

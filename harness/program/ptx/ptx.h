@@ -41,6 +41,10 @@ bool ptx_next_function(ptx_function *found, const char **text);
 /* The name of a variable in global or constant memory. */
 bool ptx_next_variable(ptx_span *name, const char **text);
 
+/* Writes the directives that open a unit, after which declarations may come, and returns the rest.
+ */
+const char *ptx_copy_header(FILE *out, const char *ptx);
+
 /* The words of a vector, a list or an address, or the one of a plain operand. Returns their count.
  */
 int ptx_elements(ptx_span *words, int most, ptx_span operand);
