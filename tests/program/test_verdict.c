@@ -352,6 +352,20 @@ static void a_launch_may_lose_only_what_is_negligible_in_its_array_over_the_run(
     }
 }
 
+static void a_launch_may_inherit_the_tail_that_another_array_lost(void **state) {
+    (void)state;
+    make_runs(1, 0);
+    for (role r = PRECISE; r < RUNS; r++)
+        runs[r].values[0] = 1e-39;
+    double *other = add_last_launch(1);
+    record.part++, scale_values(1e-35, 0);
+    expect_ruling(UNSAFE, REASON_DIGITS);
+    other[0] = 2e-39;
+    expect_ruling(UNSAFE, REASON_DIGITS);
+    other[0] = 0;
+    expect_ruling(SAFE, REASON_NONE);
+}
+
 static void a_result_that_is_flushed_is_lost_however_large_it_once_was(void **state) {
     (void)state;
     make_runs(1, 0);
@@ -459,6 +473,7 @@ int main(void) {
         cmocka_unit_test(a_result_that_was_excused_settles_nothing),
         cmocka_unit_test(a_large_field_hides_no_small_one),
         cmocka_unit_test(a_launch_may_lose_only_what_is_negligible_in_its_array_over_the_run),
+        cmocka_unit_test(a_launch_may_inherit_the_tail_that_another_array_lost),
         cmocka_unit_test(a_result_that_is_flushed_is_lost_however_large_it_once_was),
         cmocka_unit_test(a_fill_value_does_not_make_small_values_a_tail),
         cmocka_unit_test(a_tiny_output_may_vanish_only_if_an_array_lost_its_tail),

@@ -229,7 +229,7 @@ static void note_change(survey *s, const value_runs *v) {
     d->licence = larger(d->licence, reach);
 
     const double size = fabs(v->own - v->truth);
-    d->has_lost_tail |= size > 0 && size < d->tail;
+    d->has_lost_tail |= v->own == 0 && size > 0 && size < d->tail;
     if (size == 0 || size < d->tail)
         return;
     s->total_change += v->own - v->truth;

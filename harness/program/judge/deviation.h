@@ -19,7 +19,7 @@ typedef struct {
     const field *precise, *truth; /* the same, unless there is a reference */
     field_list repeats, noisy, own;
     tolerances tolerances;
-    double tail;        /* the tail of the same array in other launches, where that counts; or 0 */
+    double tail;        /* that of other launches, where those count; or 0 */
     bool beside_floats; /* it is printed by a program that computes in float */
 } field_runs;
 
@@ -49,7 +49,7 @@ typedef struct {
     bool hides;                       /* `hidden` passes only thanks to a far larger value */
     value_pair hidden;
     double tail;        /* a change below this is taken for a far tail that was flushed to zero */
-    bool has_lost_tail; /* there was such a change */
+    bool has_lost_tail; /* such a change left a zero */
 
     /* Against the noise. That is no licence at a jump, where rounding flips a decision. */
     double licence, usual_noise; /* the largest; and that of most of the largest values */

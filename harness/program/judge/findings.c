@@ -112,7 +112,8 @@ static bool has_grown(const finding *f, const finding_list *all) {
 }
 
 /* Until a wave arrives, all of an array may be tail, so a launch on the way goes by the size that
- * its array reaches in the run. What is copied back, or left at the end, goes by its own. */
+ * its array reaches in the run, or by a tail that another array lost and may have passed on to it.
+ * What is copied back, or left at the end, goes by its own size. */
 static double tail_in_run(const finding *f, const finding_list *all) {
     const watch_record *seen = f->at.field->seen;
     const bool passes_already = f->deviation.excess <= WITHIN_NOISE && !f->deviation.hides;
@@ -120,10 +121,10 @@ static double tail_in_run(const finding *f, const finding_list *all) {
         return 0;
     double tail = 0;
     for (const finding *other = all->each; other < all->each + all->count; other++)
-        if (other->deviation.tail > fmax(tail, f->deviation.tail) &&
-            finding_is(other, seen->kind) &&
-            other->at.field->seen->kernel_key == seen->kernel_key &&
-            device_series(other->at.field) == device_series(f->at.field))
+        if (other->deviation.tail > fmax(tail, f->deviation.tail) && other->at.field->seen &&
+            (other->deviation.has_lost_tail ||
+             (other->at.field->seen->kernel_key == seen->kernel_key &&
+              device_series(other->at.field) == device_series(f->at.field))))
             tail = other->deviation.tail;
     return tail;
 }
