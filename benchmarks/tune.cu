@@ -85,7 +85,7 @@ void fit(const std::string &path) {
     const pcr::CardKey card = {times.card.multiprocessors, times.card.cache_bytes};
     const int column = table.column_of(card);
     require(column < table.most, "the table has no room for another card");
-    table.each[column] = TuningFit(times, table.each[0]).run();
+    table.each[column] = fitted_tuning(times, table.each[0]);
     table.each[column].card = card, table.count = std::max(table.count, column + 1);
     times.card.tuning = &table.each[column];
     const double after = times.regret();

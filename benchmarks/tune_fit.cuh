@@ -1,6 +1,6 @@
-// Fits the planners' constants to the times of their tiles, by Levenberg-Marquardt on logarithms.
-// Only the ranking within a case matters, so each case has an offset of its own, and its fastest
-// tiles weigh most.
+// Fits the planners' constants to the times of their tiles. Least squares brings the model near
+// those times. A coordinate search then lowers the time that its choices lose, which is a step
+// function of the constants.
 #ifndef BENCHMARKS_TUNE_FIT_CUH
 #define BENCHMARKS_TUNE_FIT_CUH
 
@@ -25,14 +25,16 @@ inline std::vector<double *> constants_of(pcr::Tuning &tuning) {
     return all;
 }
 
-class TuningFit {
+// Levenberg-Marquardt on logarithms. Only the ranking within a case matters, so each case has an
+// offset of its own, and its fastest tiles weigh most.
+class LeastSquares {
     // A tile that takes a fifth longer than the best weighs a third as much.
     static constexpr double focus = 6;
     // A constant that the times say little about stays near its start.
-    static constexpr double pull = 0.05;
+    static constexpr double pull = 0.15;
 
   public:
-    TuningFit(const TileTimes &measured, const pcr::Tuning &first)
+    LeastSquares(const TileTimes &measured, const pcr::Tuning &first)
         : times(measured), start(first) {}
 
     pcr::Tuning run() {
@@ -43,7 +45,7 @@ class TuningFit {
             problem.n += one.tiles.size();
         problem.params = this;
         problem.f = [](const gsl_vector *logs, void *fit, gsl_vector *residuals) {
-            return static_cast<TuningFit *>(fit)->find_residuals(residuals, logs), 0;
+            return static_cast<LeastSquares *>(fit)->find_residuals(residuals, logs), 0;
         };
         const gsl_multifit_nlinear_parameters usual = gsl_multifit_nlinear_default_parameters();
         gsl_multifit_nlinear_workspace *work =
@@ -97,5 +99,39 @@ class TuningFit {
     const TileTimes &times;
     pcr::Tuning start;
 };
+
+// A choice that loses a fifth counts twice.
+inline double loss_of(const TileTimes &times, const pcr::Tuning &tuning) {
+    pcr::Card card = times.card;
+    card.tuning = &tuning;
+    double sum = 0;
+    for (const TuneCase &one : times.cases) {
+        const double lost = one.chosen_time(card) / one.best_time() - 1;
+        sum += lost * (1 + 5 * lost);
+    }
+    return sum;
+}
+
+inline pcr::Tuning fitted_tuning(const TileTimes &times, const pcr::Tuning &start_from) {
+    pcr::Tuning tuning = LeastSquares(times, start_from).run();
+    // A change must gain more than the noise of one time, or the constants would drift with that.
+    constexpr double least_gain = 0.02;
+    double least = loss_of(times, tuning);
+    for (double before = INFINITY; least < before;) {
+        before = least;
+        for (double *constant : constants_of(tuning)) {
+            const double start = *constant;
+            double best = start;
+            for (double step : {1.1, 1.25, 1.6, 2.5, 6.0, 30.0})
+                for (double value : {start * step, start / step}) {
+                    *constant = value;
+                    if (const double loss = loss_of(times, tuning); loss < least - least_gain)
+                        least = loss, best = value;
+                }
+            *constant = best;
+        }
+    }
+    return tuning;
+}
 
 #endif

@@ -12,9 +12,7 @@
 //   summarise           the Summary of a part of each system
 //   finish              the Answer of such a part, from its ends and its system's warning
 //   warns               whether it uses Warnings
-//   has_short_cut       whether it offers try_short_cut, which gives solve's answer sooner for
-//                       dominant systems, or else vouches in no thread and leaves the tile as it
-//                       was
+//   has_short_cut       whether tiles with their own matrices go to try_short_cut first
 //   summarises_quickly  whether it offers summarise_quickly, which may decline by a warning
 //
 // A method for the caller's own arrays also offers what sharing.cuh needs:
@@ -23,7 +21,8 @@
 //   factor                    records the factors, and returns its Findings about the matrix
 //   apply                     the Answer of whole systems, from those
 //   shifted_builds            the grains for shifts, which go to solve
-//   trusts_dominance          whether it offers solve_dominant, for rows that are known to be so
+//   try_short_cut             solve's answer sooner, for dominant systems; or else it vouches in no
+//                             thread, and leaves the tile as it was
 #ifndef KERNELS_LIBPCR_PASSES_CUH
 #define KERNELS_LIBPCR_PASSES_CUH
 
@@ -88,13 +87,12 @@ __device__ __forceinline__ void deliver(const Outcome &outcome, const Tile<Store
         tile.store();
 }
 
-// Most blocks that would fail the short cut show it in some thread's last row. Coarse rows come
-// with errors, which their dominance does not bound.
+// Most blocks that would fail the short cut show it in some thread's last row.
 template <int Rows, typename Stored>
 __device__ __forceinline__ bool may_take_short_cut(const Tile<Stored> &tile) {
     Dominance<Stored> sample;
     sample.watch(tile.rows, Rows - 1);
-    return !__syncthreads_or(!sample.holds() || tile.is_coarse());
+    return !__syncthreads_or(!sample.holds());
 }
 
 template <typename Method, int Rows, int Threads, bool Tight>

@@ -13,8 +13,7 @@ struct Plain {
     using Working = Real;
     using Coarser = Plain;
     using Rhs = Checked<Real>;
-    static constexpr bool has_short_cut = true, trusts_dominance = true, summarises_quickly = false,
-                          warns = false;
+    static constexpr bool has_short_cut = false, summarises_quickly = false, warns = false;
 
     static constexpr bool is_float = sizeof(Real) == sizeof(float);
     static constexpr Builds builds =
@@ -84,25 +83,19 @@ struct Plain {
         return solve_rows<Rows>(tile, rows, {kind});
     }
 
-    // Dominant rows neither grow nor lose their digits, so only the residual is left to check.
-    template <int Rows, typename Pivot = ModeratePivot, typename RowsOf, typename RowAt>
-    static __device__ __forceinline__ Answer<Real, Rows>
-    solve_dominant(const Tile<Real> &tile, const RowsOf &rows, EndKind kind, RowAt row_at) {
-        Team<Real> team(tile.seat, tile.free_shared());
-        const Answer<Real, Rows> answer = {
-            Reduction<Real, Rows, Pivot>(team).solve({kind}, rows.absent, row_at), true};
-        return with_residual(answer, team, tile, rows, {kind});
-    }
-
-    // A pivot out of range gives NaN, which fails the residual.
+    // Dominant rows neither grow nor lose their digits, so only the residual is left to check. A
+    // pivot out of range gives NaN, which fails that. It pays only where d alone crosses memory.
     template <int Rows, bool Tight>
     static __device__ __forceinline__ Answer<Real, Rows>
-    try_short_cut(const Tile<Real> &tile, const OwnRows<Real> &rows, EndKind kind) {
+    try_short_cut(const Tile<Real> &tile, const ShiftedRows<Real> &rows, EndKind kind) {
+        Team<Real> team(tile.seat, tile.free_shared());
         Dominance<Real> dominance;
-        Answer<Real, Rows> answer = solve_dominant<Rows, NormalPivot>(
-            tile, rows, kind, [&](int i) { return dominance.template watch<Real>(rows, i); });
-        answer.vouched = !__syncthreads_or(tile.active && !(answer.vouched && dominance.holds()));
-        answer.is_known_finite = true;
+        const auto row_at = [&](int i) { return dominance.template watch<Real>(rows, i); };
+        const Unknowns<Real, Rows> found =
+            Reduction<Real, Rows, NormalPivot>(team).solve({kind}, rows.absent, row_at);
+        Answer<Real, Rows> answer =
+            with_residual<Rows>({found, dominance.holds()}, team, tile, rows, {kind});
+        answer.vouched = !__syncthreads_or(tile.active && !answer.vouched);
         return answer;
     }
 

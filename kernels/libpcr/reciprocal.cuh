@@ -87,11 +87,9 @@ struct NormalPivot {
     }
 };
 
-// From 2^-1022 to 2^1022, which the pivots of float data stay far within, or for floats from 2^-126
-// to 2^126. Above that it gives zero.
+// From 2^-1022 to 2^1022, and zero above that, which the pivots of float data stay far below.
 struct ModeratePivot {
-    template <typename Real>
-    static __device__ __forceinline__ Real invert(Real pivot) {
+    static __device__ __forceinline__ double invert(double pivot) {
         return polish_reciprocal(pivot, rough_reciprocal(pivot));
     }
 };

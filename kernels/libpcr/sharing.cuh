@@ -55,24 +55,14 @@ __global__ void __launch_bounds__(Threads, 1)
     const SharedMatrix<Stored, Rows> matrix(tiling, arrays, layout.matrix);
     static_assert(!Tight || sizeof(Stored) == sizeof(double), "floats park in b, which is absent");
     const Conveyor<Stored, Rows> conveyor(tiling, arrays, layout.extras);
-    __syncthreads();
-    const DominantShifts<Stored> dominant(matrix.bare_rows_of(conveyor.tile_at(int(blockIdx.x), 0)),
-                                          Rows);
     conveyor.for_each_tile(outcome, [&](const Tile<Stored> &tile, Stored shift) {
         ShiftedRows<Stored> rows = {matrix.rows_of(tile), shift};
         if (tile.starts_pinned_system())
             matrix.pin(rows, tile.system);
-        if constexpr (Method::trusts_dominance) {
-            if (uniform(!__syncthreads_or(tile.active && !dominant.has(shift)))) {
-                const ShiftedRows<Stored> known = rows.afresh();
-                return Method::template solve_dominant<Rows>(tile, known, kind,
-                                                             [&](int i) { return known.at(i); });
-            }
-        } else if (const auto answer =
-                       Method::template try_short_cut<Rows, Tight>(tile, rows.afresh(), kind);
-                   uniform(answer.vouched)) {
+        if (const auto answer =
+                Method::template try_short_cut<Rows, Tight>(tile, rows.afresh(), kind);
+            uniform(answer.vouched))
             return answer;
-        }
         return Method::template solve<Rows, Tight>(tile, rows.afresh(), kind, {});
     });
 }

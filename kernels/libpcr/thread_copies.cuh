@@ -68,12 +68,18 @@ __device__ __forceinline__ bool for_each_skewed_vector(const Footprint<Stored> &
         unsigned(tile.location.column - 1) >= unsigned(tiling.skewed_columns) ||
         (tile.first_byte & tiling.skew_mask))
         return false;
+    // Its runs are a multiple of four apart, so a thread has the same place in each.
     const Crew &crew = tiling.skew_crew;
-    in_each_run(tile, crew, crew.lanes.value, [&](int index, int offset, int64_t at) {
-        const int reach = index * vector_bytes - (offset & (vector_bytes - 1));
-        if (reach < tiling.systems * size)
-            move(Vector(), offset + reach, at + (reach >> 2));
-    });
+    int lane, run = crew.lanes.divide(lane, int(threadIdx.x));
+    const int start = tile.first_byte + run * tiling.row_step;
+    const int reach = lane * vector_bytes - (start & (vector_bytes - 1));
+    int64_t at = tile.location.origin + unsigned(run) * tiling.run_stride + (reach >> 2);
+    if (run < crew.runs && reach < tiling.systems * size) {
+#pragma unroll 1
+        for (int offset = start + reach; run < tile.location.runs;
+             run += crew.runs, offset += crew.runs * tiling.row_step, at += crew.stride)
+            move(Vector(), offset, at);
+    }
     return true;
 }
 

@@ -31,10 +31,12 @@ struct OwnRows {
     __device__ Word &entry(int array, int i) const {
         return shared_at<Word>(array * array_step + start + i * step);
     }
-    // A filler's if the thread lacks that row.
+    // A filler's if the thread lacks that row. The shift gives a zero that the compiler cannot see,
+    // without which it would work out a second address for array a.
     template <typename Word>
     __device__ Word read(int array, int i) const {
-        return shared_word<Word>(array * array_step, i >= absent ? start + i * step : 0);
+        return shared_word<Word>(array * array_step + (array_step >> 31),
+                                 i >= absent ? start + i * step : 0);
     }
     template <typename Number = Stored>
     __device__ Row<Number> at(int i) const {
@@ -144,11 +146,12 @@ class Tile : public Transfer<Stored> {
     template <typename Number, int Rows>
     __device__ __forceinline__ void store_own(const Number (&x)[Rows]) const {
         const int absent = rows.absent + rows.hidden_zero();
-        int64_t at = location.origin + system * tiling.element_stride - absent * tiling.run_stride;
+        Stored *to = arrays.x + (location.origin + system * tiling.element_stride -
+                                 absent * tiling.run_stride);
 #pragma unroll
-        for (int i = 0; i < Rows; i++, at += tiling.run_stride)
+        for (int i = 0; i < Rows; i++, to += tiling.run_stride)
             if (i >= absent)
-                arrays.x[at] = Stored(x[i]);
+                *to = Stored(x[i]);
     }
 
     // Brings back d, and perhaps the matrix. TMA could overtake what threads have written.

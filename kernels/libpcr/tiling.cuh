@@ -223,8 +223,10 @@ inline void choose_copies(Tiling &tiling, const TileSize &size, Alignment alignm
     tiling.single_crew = crew_for(tiling.vectors ? 2 * (width - 1) : copied);
     tiling.matrix_crew = crew_for(length);
     tiling.direct = size.across && !tiling.dense && run_bytes >= sector_bytes;
-    if (size.skew && alignment != Alignment::unlike) {
-        tiling.skew_crew = crew_for(length / width + 1);
+    if (const int lanes = length / width + 1;
+        size.skew && alignment != Alignment::unlike && tiling.threads >= width * lanes) {
+        tiling.skew_crew = {lanes, tiling.threads / (width * lanes) * width * lanes,
+                            tiling.run_stride};
         tiling.skewed_columns = int(
             std::clamp<int64_t>((tiling.shape.systems - (width - 1)) / length - 1, 0, INT32_MAX));
         tiling.skew_mask = std::gcd(size.skew, width) * size.element_size - 1;

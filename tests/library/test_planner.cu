@@ -1,9 +1,6 @@
-// The planners' choices on an H100, and what must hold of a choice on any card. Nothing here needs
-// a GPU.
-#include "accurate.cuh"
-#include "pivoting_planner.cuh"
-#include "plain.cuh"
-#include "sharing_launcher.cuh"
+// The planners' choices on an H100 and an H200, and what must hold of a choice on any card. Nothing
+// here needs a GPU.
+#include "benchmarks/tune_cases.cuh"
 #include "tests/support/testing.h"
 
 namespace {
@@ -112,6 +109,24 @@ void the_batch_matters_as_planned(void **) {
                                  plan(batch_of(n, across, 1 << 20)).grain);
 }
 
+// It fails if the candidates have changed since `make tune` timed them.
+void the_h200_has_constants_that_suit_its_stored_times(void **) {
+    TileTimes times = {};
+    assert_true(times.read("results/h200/tiles.txt"));
+    const double tuned = times.regret();
+    times.card.tuning = h100.tuning;
+    assert_true(tuned < times.regret());
+}
+
+void a_stride_that_splits_vectors_gets_a_skew(void **) {
+    const auto skew_at = [](int64_t stride) {
+        return sharing_plan<Plain<float>, false>(interleaved(200, stride)).size.skew;
+    };
+    assert_int_equal(skew_at(80000), 0);
+    for (int64_t stride : {80001, 80002, 80003})
+        assert_true(skew_at(stride) > 0 && skew_at(stride) % 4 == stride % 4);
+}
+
 // A longer system needs a workspace, so these must never shrink.
 void the_longest_whole_systems(void **) {
     const auto assert_whole = [](auto method, int64_t along, int64_t across) {
@@ -183,6 +198,8 @@ int main() {
     const CMUnitTest tests[] = {cmocka_unit_test(the_measured_choices_hold),
                                 cmocka_unit_test(every_constant_decides_a_measured_choice),
                                 cmocka_unit_test(the_batch_matters_as_planned),
+                                cmocka_unit_test(the_h200_has_constants_that_suit_its_stored_times),
+                                cmocka_unit_test(a_stride_that_splits_vectors_gets_a_skew),
                                 cmocka_unit_test(no_build_is_left_unused),
                                 cmocka_unit_test(the_longest_whole_systems),
                                 cmocka_unit_test(every_choice_fits_its_card)};
