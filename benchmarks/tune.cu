@@ -83,7 +83,10 @@ void fit(const std::string &path) {
     const double before = times.regret();
     pcr::Tunings table;
     const pcr::CardKey card = {times.card.multiprocessors, times.card.cache_bytes};
-    const int column = table.column_of(card);
+    const pcr::CardKey found = times.card.tuning->card;
+    const bool is_tuned =
+        found.multiprocessors == card.multiprocessors && found.cache_bytes == card.cache_bytes;
+    const int column = is_tuned ? int(times.card.tuning - pcr::tunings.each) : table.count;
     require(column < table.most, "the table has no room for another card");
     table.each[column] = fitted_tuning(times, table.each[0]);
     table.each[column].card = card, table.count = std::max(table.count, column + 1);

@@ -21,22 +21,19 @@ __device__ __forceinline__ void copy_to_shared(void *to, const void *from) {
 #endif
 }
 
-__device__ __forceinline__ void await_copies() {
-#if __CUDA_ARCH__ >= 800
-    asm volatile("cp.async.wait_all;" ::: "memory");
-#endif
-    __syncthreads();
-}
-
 __device__ __forceinline__ void end_group_of_copies() {
 #if __CUDA_ARCH__ >= 800
     asm volatile("cp.async.commit_group;" ::: "memory");
 #endif
 }
 
-__device__ __forceinline__ void await_copies_but_newest() {
+// Awaits all but so many of the newest groups.
+template <int Newest = 0>
+__device__ __forceinline__ void await_copies() {
+    if constexpr (Newest == 0)
+        end_group_of_copies();
 #if __CUDA_ARCH__ >= 800
-    asm volatile("cp.async.wait_group 1;" ::: "memory");
+    asm volatile("cp.async.wait_group %0;" ::"n"(Newest) : "memory");
 #endif
     __syncthreads();
 }

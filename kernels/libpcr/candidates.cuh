@@ -1,8 +1,7 @@
-// The tiles of whole systems that a planner chooses from. A planner has these members:
+// The tiles of whole systems that a planner chooses from. It has a card and a shape, and offers:
 //
-//   card, shape
-//   for_each_team(visit)            calls visit(a plan for one system, the most threads of its
-//   kernel) prefers_boxes(size)             whether TMA should move runs across the systems
+//   for_each_team(visit)            calls visit(a plan for one system, its kernel's most threads)
+//   prefers_boxes(size)             whether TMA should move runs across the systems
 //   shared_bytes(plan)              of a block
 //   cost_of(plan, filling, rival)   which may be infinite if it is no lower than the rival
 #ifndef KERNELS_LIBPCR_CANDIDATES_CUH
@@ -21,10 +20,9 @@ inline int systems_to_try(const pcr_shape &shape, const TileSize &size, int step
     constexpr int sectors[tile_widths] = {1, 2, 3, 4, 8, 16};
     constexpr int warps[tile_widths] = {1, 2, 3, 4, 6, 8};
     const int multiple = size.rhs_only ? sharing_abreast : 1;
-    const int systems = size.across
-                            ? sectors[step] * sector_bytes / size.element_size
-                            : warps[step] * warp_size / size.team_size / multiple * multiple;
-    return int(std::clamp<int64_t>(systems, 1, shape.systems));
+    const int across = sectors[step] * sector_bytes / size.element_size;
+    const int along = warps[step] * warp_size / size.team_size / multiple * multiple;
+    return int(std::clamp<int64_t>(size.across ? across : along, 1, shape.systems));
 }
 
 // How many such blocks a multiprocessor holds at once.
@@ -58,9 +56,8 @@ void for_each_candidate(const Planner &planner, Visit visit) {
                 int64_t(size.team_size) * size.systems > std::min(card.threads, most_threads))
                 continue;
             offer(plan, most_threads);
-            if (size.across && size.element_size == sizeof(float) && shape.system_stride == 1 &&
-                size.sectors() > 1 && shape.systems > 3 * int64_t(size.systems) &&
-                (size.skew = skew_for(shape)) > 0)
+            size.skew = skew_for(shape, size);
+            if (size.skew && size.sectors() > 1 && shape.systems > 3 * int64_t(size.systems))
                 offer(plan, most_threads);
         }
     });
@@ -72,9 +69,8 @@ std::optional<Plan> cheapest(const Planner &planner, bool endless = false) {
     std::optional<Plan> best;
     double least = INFINITY;
     for_each_candidate(planner, [&](const Plan &plan, int blocks) {
-        const Filling filling = endless
-                                    ? Filling{double(blocks)}
-                                    : filling_of(planner.card, planner.shape, plan.size, blocks);
+        const Filling own = filling_of(planner.card, planner.shape, plan.size, blocks);
+        const Filling filling = endless ? Filling{double(blocks)} : own;
         if (const double cost = planner.cost_of(plan, filling, least); cost < least)
             best = plan, least = cost;
     });

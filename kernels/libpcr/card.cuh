@@ -27,7 +27,10 @@ struct Card {
     }
 
     void find_tuning() {
-        tuning = &tunings.each[tunings.column_of({multiprocessors, cache_bytes}) % tunings.count];
+        for (const Tuning &tuned : tunings.each)
+            if (tuned.card.multiprocessors == multiprocessors &&
+                tuned.card.cache_bytes == cache_bytes)
+                tuning = &tuned;
     }
 
     bool has_tma() const { return generation >= 9; }

@@ -31,7 +31,7 @@ class Conveyor {
             const Tile<Stored> tile = tile_at(block, stage);
             outcome.clear(tile);
             tile.await_tma(turn);
-            await_copies_but_newest();
+            await_copies<1>();
             deliver(outcome, tile, solve(tile, has_shifts ? shift(stage, tile.system) : Stored(0)));
             tile.await_store();
             fetch(block + stage_count * int(gridDim.x), stage, turn + 1);

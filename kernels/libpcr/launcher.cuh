@@ -9,16 +9,9 @@
 
 namespace pcr {
 
-constexpr size_t whole_vectors(size_t bytes) {
-    return (bytes + vector_bytes - 1) / vector_bytes * vector_bytes;
-}
-
 template <typename Stored>
 class Launcher {
   public:
-    bool fits_grid() const { return tiling.blocks <= INT32_MAX / 2; }
-
-  protected:
     Launcher(const Card &limits, const pcr_shape &shape, const Arrays<Stored> &global,
              const Plan &chosen)
         : card(limits), arrays(global), plan(chosen),
@@ -33,6 +26,9 @@ class Launcher {
                 ((shape.shared_matrix ? 2 : array_count) * plan.size.array_bytes());
     }
 
+    bool fits_grid() const { return tiling.blocks <= INT32_MAX / 2; }
+
+  protected:
     bool is_long() const { return tiling.parts > 1; }
     int64_t system_count() const { return tiling.shape.systems * tiling.shape.groups; }
 
@@ -55,8 +51,7 @@ class Launcher {
 
   private:
     Mover choose_mover() {
-        if (!std::is_floating_point_v<Stored> || !arrays.x || !card.has_tma() || !tiling.vectors ||
-            tiling.gap_shift != no_gaps)
+        if (!arrays.x || !card.has_tma() || !tiling.vectors || tiling.gap_shift != no_gaps)
             return Mover::threads;
         if (tiling.single_run)
             return Mover::tma_by_run;
@@ -83,9 +78,8 @@ class Launcher {
         return true;
     }
 
-    // Where every run across the systems would start equally far inside a sector, as in a grid with
-    // a halo, the tiles start where memory's lines do. The halves of a complex system stay
-    // together.
+    // Where every run across the systems would start equally far inside a sector, as with a halo,
+    // tiles start where memory's lines do. The halves of a complex system stay together.
     int lead_of(const pcr_shape &shape) const {
         const size_t address = reinterpret_cast<size_t>(arrays.d), size = sizeof(Stored);
         const size_t run = size_t(plan.size.systems) * size;
@@ -106,8 +100,7 @@ class Launcher {
             (!shape.shared_matrix &&
              (offset(arrays.a) != of_d || offset(arrays.b) != of_d || offset(arrays.c) != of_d)))
             return Alignment::unlike;
-        return (of_d == 0 || lead_of(shape) > 0) &&
-                       size_t(shape.group_stride) * sizeof(Stored) % vector_bytes == 0
+        return of_d == 0 && size_t(shape.group_stride) * sizeof(Stored) % vector_bytes == 0
                    ? Alignment::on_it
                    : Alignment::alike;
     }

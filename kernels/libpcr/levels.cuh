@@ -108,10 +108,10 @@ class Level : public Launcher<typename Method::Stored> {
         return shape;
     }
     size_t coarse_array_bytes() const {
-        return whole_vectors(size_t(tiling.parts * system_count()) * sizeof(Coarse));
+        return round_up(size_t(tiling.parts * system_count()) * sizeof(Coarse), vector_bytes);
     }
     size_t warning_bytes() const {
-        return starts_warnings ? whole_vectors(Warnings::bytes(system_count())) : 0;
+        return starts_warnings ? round_up(Warnings::bytes(system_count()), vector_bytes) : 0;
     }
     size_t own_bytes() const {
         return CoarseSystem<Coarse>::array_count * coarse_array_bytes() + warning_bytes();

@@ -20,10 +20,8 @@ __device__ __forceinline__ int leading_bits(float number) {
 }
 
 // NaN comes out larger than infinity.
-__device__ __forceinline__ int magnitude(double number) {
-    return __double2hiint(number) & INT32_MAX;
-}
-__device__ __forceinline__ int magnitude(float number) {
+template <typename Real>
+__device__ __forceinline__ int magnitude(Real number) {
     return leading_bits(number) & INT32_MAX;
 }
 __device__ __forceinline__ double of_magnitude(int magnitude) {

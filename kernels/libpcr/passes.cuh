@@ -27,9 +27,9 @@
 #define KERNELS_LIBPCR_PASSES_CUH
 
 #include "builds.cuh"
-#include "dominance.cuh"
 #include "outcome.cuh"
 #include "overlap.cuh"
+#include "reduction.cuh"
 
 namespace pcr {
 
@@ -86,6 +86,25 @@ __device__ __forceinline__ void deliver(const Outcome &outcome, const Tile<Store
     if (!is_direct)
         tile.store();
 }
+
+// Whether every row so far is dominant by 2^-15 of its diagonal, which bounds the scaled condition
+// number by 2^16.
+template <typename Real>
+struct Dominance {
+    int least_margin = INT32_MAX; // its leading bits
+
+    template <typename Number = double, typename RowsOf>
+    __device__ __forceinline__ Row<Number> watch(const RowsOf &rows, int i) {
+        const Row<Real> row = rows.at(i);
+        const Real margin = fma(fabs(row.b), Real(1 - 0x1p-15), -fabs(row.a)) - fabs(row.c);
+        if (i >= rows.absent) {
+            keep_conditional();
+            least_margin = smaller(least_margin, leading_bits(margin));
+        }
+        return {row.a, row.b, row.c, row.d};
+    }
+    __device__ bool holds() const { return least_margin > 0; }
+};
 
 // Most blocks that would fail the short cut show it in some thread's last row.
 template <int Rows, typename Stored>

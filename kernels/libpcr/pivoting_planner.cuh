@@ -103,7 +103,7 @@ class PivotingPlanner {
         const double work = steps * size.threads() + tuned.pivoting_merge * merges;
         const double wait =
             tuned.pivoting_step_wait * steps + tuned.pivoting_level_wait * size.levels();
-        return step * (work + wait / filling.blocks) / (size.rows * size.systems) *
+        return step * (work + wait / filling.blocks) / size.elements() *
                (1 + (filling.at_once ? 0 : tuned.pivoting_lone_block / filling.blocks)) *
                filling.imbalance;
     }

@@ -37,9 +37,8 @@ struct Planner {
     void for_each_team(Visit visit) const {
         for (int index = 0; index < builds.count(); index++) {
             const Grain &grain = builds.grains[index];
-            const TileSize size = {
-                int(shape.n),          1,       int(ceil_div(shape.n, grain.rows)), element_size,
-                runs_go_across(shape), rhs_only};
+            const int n = int(shape.n), team_size = int(ceil_div(n, grain.rows));
+            const TileSize size = {n, 1, team_size, element_size, runs_go_across(shape), rhs_only};
             if (index == only_grain.value_or(index))
                 visit(Plan{index, {grain.rows}, size}, grain.most_threads);
         }
@@ -49,7 +48,13 @@ struct Planner {
     static bool prefers_boxes(const TileSize &size) { return size.rhs_only || size.sectors() == 1; }
 
     double cost_of(const Plan &plan, const Filling &filling, double /*rival*/) const {
-        return tile_cost(*card.tuning, plan, builds, filling);
+        const Tuning &tuned = *card.tuning;
+        const Grain &grain = builds.grains[plan.grain];
+        // block_start bytes of d cross memory as the card starts a block.
+        const double start = filling.cached || rhs_only ? 0 : tuned.block_start / element_size;
+        return soft_maximum(memory_time(tuned, plan, grain.rows, filling),
+                            arithmetic_time(tuned, plan.size, grain, tuned.*builds.effort, filling),
+                            start / plan.size.elements());
     }
 };
 
@@ -70,10 +75,8 @@ Plan plan_long_systems(const Card &card, const pcr_shape &shape) {
     for (int threads = std::min(across ? 256 : 128, card.threads);; threads /= 2) {
         const int team_size =
             int(ceil_div(threads_in_system, ceil_div(threads_in_system, threads / systems)));
-        const Plan plan = {0,
-                           {grain.rows},
-                           {int(std::min<int64_t>(shape.n, int64_t(team_size) * grain.rows)),
-                            systems, team_size, element_size, across}};
+        const int rows = int(std::min<int64_t>(shape.n, int64_t(team_size) * grain.rows));
+        const Plan plan = {0, {grain.rows}, {rows, systems, team_size, element_size, across}};
         if (threads == warp_size || card.blocks_with(shared_bytes<Method>(plan.size, true)) > 0)
             return plan;
     }

@@ -51,7 +51,7 @@ class SharedMatrix {
     // A barrier must follow.
     __device__ SharedMatrix(const Tiling &tiling, const Arrays<Stored> &arrays, int shared_offset)
         : spares(&shared_at<MatrixRow<Stored>>(shared_offset)), copy(spares + 2 * Rows) {
-        const int fillers = tiling.team_size * Rows - tiling.rows, last = tiling.rows - 1;
+        const int fillers = tiling.team.value * Rows - tiling.rows, last = tiling.rows - 1;
         const bool closed = !tiling.shape.periodic;
 #pragma unroll 4
         for (int row = int(threadIdx.x) - fillers; row <= last; row += int(blockDim.x))

@@ -20,9 +20,7 @@ class SharingLauncher : public Launcher<typename Method::Stored> {
         return {card, shape, builds, sizeof(Stored), true, bytes};
     }
 
-    SharingLauncher(const Card &limits, const pcr_shape &shape, const Arrays<Stored> &global,
-                    const Plan &chosen)
-        : Base(limits, shape, global, chosen) {}
+    using Base::Base;
 
     cudaError_t queue(const Outcome &outcome, cudaStream_t stream) const {
         const SharingLayout layout = lay_out(plan);
@@ -58,7 +56,7 @@ class SharingLauncher : public Launcher<typename Method::Stored> {
 
     static SharingLayout lay_out(const Plan &plan) {
         const TileSize &size = plan.size;
-        const int extras = int(whole_vectors(shared_bytes<Method>(size, false)));
+        const int extras = round_up(int(shared_bytes<Method>(size, false)), vector_bytes);
         const int frames = Shifted ? 0 : tape_frames(plan);
         const int shifts = Shifted ? stage_count * size.systems * size.element_size : 0;
         const int matrix =

@@ -25,7 +25,7 @@ __device__ __forceinline__ void in_each_run(const Footprint<Stored> &tile, const
         int64_t at = tile.location.origin + unsigned(first_run) * tiling.run_stride;
 #pragma unroll 1
         for (int offset = tile.first_byte + first_run * pitch; offset < end;
-             offset += crew.runs * pitch, at += crew.stride)
+             offset += crew.runs * pitch, at += crew.runs * tiling.run_stride)
             visit(index, offset, at);
     }
 }
@@ -76,8 +76,8 @@ __device__ __forceinline__ bool for_each_skewed_vector(const Footprint<Stored> &
     int64_t at = tile.location.origin + unsigned(run) * tiling.run_stride + (reach >> 2);
     if (run < crew.runs && reach < tiling.systems * size) {
 #pragma unroll 1
-        for (int offset = start + reach; run < tile.location.runs;
-             run += crew.runs, offset += crew.runs * tiling.row_step, at += crew.stride)
+        for (int offset = start + reach; run < tile.location.runs; run += crew.runs,
+                 offset += crew.runs * tiling.row_step, at += crew.runs * tiling.run_stride)
             move(Vector(), offset, at);
     }
     return true;
@@ -105,7 +105,7 @@ __device__ void prefetch_tile(const Tiling &tiling, const Arrays<Stored> &arrays
         return;
     }
     // Memory serves a long stretch faster, so neighbouring blocks take whole stretches in turn.
-    const int turn = later.column & (tiling.stretch.blocks - 1);
+    const int turn = later.column & (tiling.stretch_blocks - 1);
     const int64_t start = later.origin - int64_t(turn) * tiling.systems;
     const int64_t left = tiling.across
                              ? tiling.shape.systems - int64_t(later.column - turn) * tiling.systems
@@ -113,7 +113,7 @@ __device__ void prefetch_tile(const Tiling &tiling, const Arrays<Stored> &arrays
 #pragma unroll 1
     for (int k = int(threadIdx.x);; k += int(blockDim.x)) {
         int line;
-        const int run = tiling.stretch.lines.divide(line, k) * tiling.stretch.blocks + turn;
+        const int run = tiling.stretch_lines.divide(line, k) * tiling.stretch_blocks + turn;
         if (run >= later.runs)
             return;
         if (const int i = line * (line_bytes / size); i < left)

@@ -85,8 +85,8 @@ class Tile : public Transfer<Stored> {
         int beside, position;
         const int rank = tiling.team.divide(position, tiling.abreast.divide(beside, thread));
         system = rank * tiling.abreast.value + beside;
-        team_size = whole ? tiling.team_size : share.threads_for(row_count());
-        seat = {position, team_size, tiling.team_size, tiling.abreast.value};
+        team_size = whole ? tiling.team.value : share.threads_for(row_count());
+        seat = {position, team_size, tiling.team.value, tiling.abreast.value};
         active = system < system_count() && (whole || position < team_size);
 
         const int first_row = row_count() - (team_size - position) * share.rows;

@@ -38,7 +38,7 @@ inline Filling filling_of(const Card &card, const pcr_shape &shape, const TileSi
             rows,
             card.caches(shape, size.element_size),
             share_of_split_runs(shape, size.element_size),
-            size.across && size.element_size == sizeof(float) && skew_for(shape) > 0,
+            skew_for(shape, size) > 0,
             busiest <= most_blocks};
 }
 
@@ -58,9 +58,8 @@ inline double arithmetic_time(const Tuning &tuned, const TileSize &size, const G
     // A multiprocessor could solve matrix_row rows while a thread copies one of a shared matrix.
     const double copying =
         size.rhs_only ? tuned.matrix_row * size.rows / size.threads() / filling.rows : 0;
-    return effort.row * thread * size.threads() / (size.rows * size.systems) * (1 + waiting) *
-               (1 + idling) * filling.imbalance +
-           copying;
+    const double slowdown = (1 + waiting) * (1 + idling) * filling.imbalance;
+    return effort.row * thread * size.threads() / size.elements() * slowdown + copying;
 }
 
 inline double memory_time(const Tuning &tuned, const Plan &plan, int rows_in_registers,
@@ -81,13 +80,11 @@ inline double memory_time(const Tuning &tuned, const Plan &plan, int rows_in_reg
     const double start = size.rhs_only ? tuned.start_of_d : tuned.start;
     const double resting = tuned.lone_block / filling.blocks +
                            tuned.rest_in_sweep * rows_in_registers +
-                           start / (size.rows * size.systems * size.element_size);
+                           start / size.element_size / size.elements();
     // A prefetch joins short runs and fills those rests, but every line passes the cache twice.
-    const double fetching =
-        plan.prefetch == Prefetch::chosen ? tuned.prefetching
-        : plan.prefetch == Prefetch::declined
-            ? tuned.unfetched_runs * runs + tuned.unfetched_rest / filling.blocks
-            : 0;
+    const double unfetched = tuned.unfetched_runs * runs + tuned.unfetched_rest / filling.blocks;
+    const double fetching = (plan.prefetch == Prefetch::chosen ? tuned.prefetching : 0) +
+                            (plan.prefetch == Prefetch::declined ? unfetched : 0);
     return (1 + runs + words + resting + fetching) * (filling.cached ? tuned.from_cache : 1);
 }
 
@@ -95,20 +92,6 @@ inline double memory_time(const Tuning &tuned, const Plan &plan, int rows_in_reg
 template <typename... Times>
 double soft_maximum(Times... times) {
     return ((times * times * times * times) + ...);
-}
-
-inline double tile_cost(const Tuning &tuned, const Plan &plan, const Builds &builds,
-                        const Filling &filling) {
-    const TileSize &size = plan.size;
-    const Grain &grain = builds.grains[plan.grain];
-    // block_start bytes of d cross memory as the card starts a block.
-    const double starting =
-        filling.cached || size.rhs_only
-            ? 0
-            : tuned.block_start / (size.rows * size.systems * size.element_size);
-    return soft_maximum(memory_time(tuned, plan, grain.rows, filling),
-                        arithmetic_time(tuned, size, grain, tuned.*builds.effort, filling),
-                        starting);
 }
 
 } // namespace pcr

@@ -24,8 +24,9 @@ enum ArrayIndex { array_a, array_b, array_c, array_d, array_count };
 constexpr int64_t ceil_div(int64_t dividend, int64_t divisor) {
     return (dividend + divisor - 1) / divisor;
 }
-constexpr int round_up(int number, int multiple) {
-    return int(ceil_div(number, multiple)) * multiple;
+template <typename Number>
+constexpr Number round_up(Number number, int multiple) {
+    return Number(ceil_div(int64_t(number), multiple) * multiple);
 }
 
 // Division of a number below 2^31 by a fixed one, as a multiplication.
@@ -63,18 +64,10 @@ struct Cut {
 struct Crew {
     Divisor lanes;
     int runs;
-    int64_t stride; // of that many runs
 
     Crew() = default;
-    Crew(int copies_in_run, int threads, int64_t run_stride)
-        : lanes(std::min(copies_in_run, threads)), runs(threads / lanes.value),
-          stride(runs * run_stride) {}
-};
-
-// The runs of some neighbouring blocks, which lie end to end.
-struct Stretch {
-    int blocks; // a power of two
-    Divisor lines;
+    Crew(int copies_in_run, int threads)
+        : lanes(std::min(copies_in_run, threads)), runs(threads / lanes.value) {}
 };
 
 // How a team shares out its rows. Each thread has `rows` of them, but the first has what is left:
@@ -106,6 +99,7 @@ struct TileSize {
     int runs() const { return across ? rows : systems; }
     int length() const { return across ? systems : rows; }
     int sectors() const { return std::max(length() * element_size / sector_bytes, 1); } // in a run
+    int elements() const { return rows * systems; }
     int width() const { return vector_bytes / element_size; }
     // Short systems would meet in the same banks if they lay one sector apart, or an even number.
     // Spread systems cannot move by TMA. That costs more in a tile of d alone, so fewer of those
@@ -148,7 +142,7 @@ enum class Mover { threads, tma_by_run, tma_by_box };
 
 struct Tiling {
     pcr_shape shape;
-    int rows, systems, team_size, threads; // of a full tile
+    int rows, systems, threads; // of a full tile
     Share share;
     int parts; // tiles in a system
     int64_t blocks;
@@ -157,7 +151,7 @@ struct Tiling {
     Cut row_cut, system_cut;
     int lead; // systems that the first tile of a group lacks, so that the others start on a sector
     Divisor abreast;       // how many systems' threads alternate
-    Divisor team;          // team_size
+    Divisor team;          // threads in a system
     Divisor systems_apart; // systems
 
     // In shared memory, in bytes.
@@ -184,17 +178,19 @@ struct Tiling {
     // Such a tile must start on a multiple of skew_mask + 1 bytes.
     int skewed_columns, skew_mask;
 
-    int blocks_ahead; // whose tile a block asks the L2 cache to fetch
-    Stretch stretch;
+    int blocks_ahead;   // whose tile a block asks the L2 cache to fetch
+    int stretch_blocks; // a power of two, whose runs lie end to end
+    Divisor stretch_lines;
 };
 
 // How far the five arrays lie from a 16-byte boundary.
 enum class Alignment { unlike, alike, on_it };
 
-// The least skew with which no vector reaches from one run of floats into the next.
-inline int skew_for(const pcr_shape &shape) {
+// The least skew with which no vector reaches from one run into the next. Doubles gain nothing.
+inline int skew_for(const pcr_shape &shape, const TileSize &size) {
     constexpr int by_remainder[] = {0, 5, 2, 3};
-    return by_remainder[shape.row_stride % 4];
+    const bool may_skew = size.across && shape.system_stride == 1 && size.width() == 4;
+    return may_skew ? by_remainder[shape.row_stride % 4] : 0;
 }
 
 inline void choose_copies(Tiling &tiling, const TileSize &size, Alignment alignment) {
@@ -208,58 +204,45 @@ inline void choose_copies(Tiling &tiling, const TileSize &size, Alignment alignm
         tiling.dense && size.is_spread() && run_bytes < line_bytes && alignment == Alignment::on_it;
     tiling.gap_shift = gaps ? line_shift : no_gaps;
     tiling.single_run = tiling.dense && (!size.is_spread() || gaps || run_bytes == sector_bytes);
-    // The ragged ends of short runs cost more than vectors save.
-    const bool suits_runs = !size.across || alignment == Alignment::on_it;
     tiling.vectors = alignment != Alignment::unlike && tiling.element_stride == 1 &&
-                     (tiling.single_run || (tiling.run_stride % width == 0 && suits_runs));
+                     (tiling.single_run || tiling.run_stride % width == 0);
     tiling.pitch = tiling.single_run ? length : size.padded_length();
     tiling.boxes = size.boxes(), tiling.runs_in_box = size.runs_in_box();
 
     const int copied = tiling.single_run ? size.runs() * length : length;
-    const auto crew_for = [&](int copies) {
-        return Crew(copies, tiling.threads, tiling.run_stride);
-    };
-    tiling.vector_crew = crew_for(copied / width);
-    tiling.single_crew = crew_for(tiling.vectors ? 2 * (width - 1) : copied);
-    tiling.matrix_crew = crew_for(length);
+    tiling.vector_crew = {copied / width, tiling.threads};
+    tiling.single_crew = {tiling.vectors ? 2 * (width - 1) : copied, tiling.threads};
+    tiling.matrix_crew = {length, tiling.threads};
     tiling.direct = size.across && !tiling.dense && run_bytes >= sector_bytes;
     if (const int lanes = length / width + 1;
         size.skew && alignment != Alignment::unlike && tiling.threads >= width * lanes) {
-        tiling.skew_crew = {lanes, tiling.threads / (width * lanes) * width * lanes,
-                            tiling.run_stride};
+        tiling.skew_crew = {lanes, tiling.threads / (width * lanes) * width * lanes};
         tiling.skewed_columns = int(
             std::clamp<int64_t>((tiling.shape.systems - (width - 1)) / length - 1, 0, INT32_MAX));
         tiling.skew_mask = std::gcd(size.skew, width) * size.element_size - 1;
     }
 
     constexpr int stretch_bytes = 1024;
-    const int blocks =
+    tiling.stretch_blocks =
         size.across && stretch_bytes % run_bytes == 0 ? stretch_bytes / run_bytes : 1;
-    tiling.stretch = {blocks, ceil_div(blocks * run_bytes, line_bytes)};
+    tiling.stretch_lines = ceil_div(tiling.stretch_blocks * run_bytes, line_bytes);
 }
 
 inline Tiling lay_out_tiles(const pcr_shape &shape, const Plan &plan, Alignment alignment,
                             int lead) {
     const TileSize &size = plan.size;
     Tiling tiling = {};
-    tiling.shape = shape;
-    tiling.across = size.across;
-    tiling.rows = size.rows;
-    tiling.systems = size.systems;
-    tiling.team_size = size.team_size;
-    tiling.threads = size.threads();
-    tiling.share = plan.share;
-
+    tiling.shape = shape, tiling.share = plan.share, tiling.across = size.across;
+    tiling.rows = size.rows, tiling.systems = size.systems, tiling.threads = size.threads();
     tiling.row_cut = {shape.n, size.rows, shape.row_stride};
-    tiling.lead = lead;
+    tiling.lead = lead,
     tiling.system_cut = {shape.systems + lead, size.systems, shape.system_stride};
     tiling.parts = tiling.row_cut.tiles.value;
     tiling.blocks = tiling.parts * ceil_div(shape.systems + lead, size.systems) * shape.groups;
     tiling.abreast = size.across                                            ? size.systems
                      : size.rhs_only && size.systems % sharing_abreast == 0 ? sharing_abreast
                                                                             : 1;
-    tiling.team = size.team_size;
-    tiling.systems_apart = size.systems;
+    tiling.team = size.team_size, tiling.systems_apart = size.systems;
 
     choose_copies(tiling, size, alignment);
     tiling.row_step = (size.across ? tiling.pitch : 1) * size.element_size;

@@ -9,7 +9,7 @@
 namespace pcr {
 
 template <typename Stored>
-class Transfer : protected Footprint<Stored> {
+class Transfer : public Footprint<Stored> {
   public:
     // Starts to copy the arrays from `First` on. await_tma() and await_copies() must follow.
     // `turn` counts the block's earlier loads into the same stage.
@@ -18,11 +18,11 @@ class Transfer : protected Footprint<Stored> {
         if (!uses_tma())
             start_load_by_threads<First>();
         else if (is_first_warp())
-            start_load_by_tma<First>(footprint(), turn);
+            start_load_by_tma<First>(*this, turn);
     }
     __device__ void await_tma(int turn) const {
         if (uses_tma() && threadIdx.x == 0)
-            tma::await(arrival_of(footprint()), turn);
+            tma::await(arrival_of(*this), turn);
     }
 
     __device__ bool stores_directly() const { return !uses_tma() && this->tiling.direct; }
@@ -33,11 +33,11 @@ class Transfer : protected Footprint<Stored> {
             tma::show_writes();
         __syncthreads();
         if (!uses_tma())
-            for_each_unit(footprint(), [&](auto unit, int offset, int64_t at) {
+            for_each_unit(*this, [&](auto unit, int offset, int64_t at) {
                 this->template store_unit<decltype(unit)>(offset, at);
             });
         else if (is_first_warp())
-            store_by_tma(footprint());
+            store_by_tma(*this);
     }
     // Before a load into the same place. store() has waited for TMA, but not for the lanes
     // that copy the ragged ends.
@@ -56,12 +56,11 @@ class Transfer : protected Footprint<Stored> {
         const auto load = [&](auto unit, int offset, int64_t at) {
             this->template load_unit<First, decltype(unit)>(offset, at);
         };
-        if (!for_each_skewed_vector(footprint(), load))
-            for_each_unit(footprint(), load);
+        if (!for_each_skewed_vector(*this, load))
+            for_each_unit(*this, load);
     }
 
   private:
-    __device__ const Footprint<Stored> &footprint() const { return *this; }
     __device__ bool uses_tma() const {
         return tma::is_compiled && std::is_floating_point_v<Stored> &&
                this->tiling.mover != Mover::threads;

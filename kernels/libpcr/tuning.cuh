@@ -39,15 +39,6 @@ struct Tunings {
 #include "tuning.def"
 #undef TUNED
     }
-
-    // Returns `count` for a card that has not been tuned.
-    int column_of(CardKey card) const {
-        int column = 0;
-        while (column < count && (each[column].card.multiprocessors != card.multiprocessors ||
-                                  each[column].card.cache_bytes != card.cache_bytes))
-            column++;
-        return column;
-    }
 };
 
 inline constexpr Tunings tunings;
