@@ -400,9 +400,25 @@ static void a_tiny_output_may_vanish_only_if_an_array_lost_its_tail(void **state
     }
     expect_ruling(UNSAFE, REASON_DIGITS);
     for (role r = PRECISE; r < RUNS; r++)
-        runs[r].values[0] = values[r];
+        runs[r].values[0] = values[r], runs[r].values[1] = 1e-20;
     expect_ruling(SAFE, REASON_NONE);
     munmap(values, RUNS * sizeof *values);
+}
+
+static void a_tiny_second_variable_is_no_tail(void **state) {
+    (void)state;
+    make_runs(1, 0);
+    for (role r = PRECISE; r < RUNS; r++)
+        for (size_t i = 1; i < COUNT; i += 2)
+            runs[r].values[i] *= r == BUILD ? 0 : 1e-29;
+    expect_ruling(UNSAFE, REASON_DIGITS);
+    make_runs(1, 0);
+    for (role r = PRECISE; r < RUNS; r++)
+        for (size_t i = 0; i < COUNT; i++) {
+            const double decay = exp(-0.025 * (double)i);
+            runs[r].values[i] *= r == BUILD && decay < 1e-29 ? 0 : decay;
+        }
+    expect_ruling(SAFE, REASON_NONE);
 }
 
 /* Each of these takes one condition away from runs that would be safe. */
@@ -477,6 +493,7 @@ int main(void) {
         cmocka_unit_test(a_result_that_is_flushed_is_lost_however_large_it_once_was),
         cmocka_unit_test(a_fill_value_does_not_make_small_values_a_tail),
         cmocka_unit_test(a_tiny_output_may_vanish_only_if_an_array_lost_its_tail),
+        cmocka_unit_test(a_tiny_second_variable_is_no_tail),
         cmocka_unit_test(every_gap_in_the_evidence_withholds_safe),
         cmocka_unit_test(runs_that_differ_grossly_are_no_licence),
         cmocka_unit_test(a_launch_with_no_digits_left_needs_a_late_test)};

@@ -19,6 +19,8 @@ enum { OUTLIER_PART = 10, DOUBTFUL_PART = 50, LONE_FACTOR = 100, JUMP = 1000, MO
  * than 2^-126, times what later factors make of that. */
 #define NEGLIGIBLE 0x1p-60
 #define MOST_FLUSHED 0x1p-80
+/* A field falls off toward its tail in steps that are smaller than this. */
+#define WIDEST_STEP 0x1p40
 
 /* The values of one group of the scale, or in the last class those of none. */
 typedef struct {
@@ -36,7 +38,8 @@ typedef struct {
     scale_stretch stretch;
     int failed_searches;
     bool has_tolerance;
-    double ulps; /* even an exact operation may be this far out, relative to its result */
+    double ulps;    /* even an exact operation may be this far out, relative to its result */
+    double excused; /* a change below this is taken for a flushed tail */
     value_class classes[CLASSES];
     double furthest, largest_change;
     double total, total_change, total_noises[2 * MOST_RUNS]; /* of a field of integers */
@@ -213,6 +216,15 @@ static double tail_of(const survey *s) {
                : fmax(s->runs->tail, fmin(NEGLIGIBLE * size, MOST_FLUSHED));
 }
 
+/* Tiny values that nothing joins to the large ones are a second variable, such as a dipole in SI
+ * units beside an angle. They may lose only what a float cannot hold. */
+static double excused_of(const survey *s) {
+    const double tail = s->found.tail, above = WIDEST_STEP * tail;
+    const bool is_apart =
+        s->found.largest_moved > above && !scale_has_between(&s->scale, tail, above);
+    return is_apart ? fmin(tail, FLT_MIN) : tail;
+}
+
 static void note_change(survey *s, const value_runs *v) {
     deviation *d = &s->found;
     const value_pair pair = {v->index, v->own, v->truth};
@@ -229,8 +241,8 @@ static void note_change(survey *s, const value_runs *v) {
     d->licence = larger(d->licence, reach);
 
     const double size = fabs(v->own - v->truth);
-    d->has_lost_tail |= v->own == 0 && size > 0 && size < d->tail;
-    if (size == 0 || size < d->tail)
+    d->has_lost_tail |= v->own == 0 && size > 0 && size < s->excused;
+    if (size == 0 || size < s->excused)
         return;
     s->total_change += v->own - v->truth;
     s->largest_change = larger(s->largest_change, size);
@@ -383,7 +395,7 @@ deviation deviation_of(const field_runs *runs) {
     s->found = (deviation){.largest = s->scale.largest, INFINITY, .is_constant = true};
     go_over(s, &truth, note_noise);
     find_last_digit(&s->found, runs);
-    s->ulps = ulps_of(s), s->found.tail = tail_of(s);
+    s->ulps = ulps_of(s), s->found.tail = tail_of(s), s->excused = excused_of(s);
     for (int group = 0; group < s->scale.group_count; group++) {
         value_class *c = &s->classes[group];
         const double top = s->scale.tops[group];

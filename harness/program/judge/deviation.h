@@ -48,8 +48,8 @@ typedef struct {
     double entry;                     /* the least --entry-tol that the change would pass */
     bool hides;                       /* `hidden` passes only thanks to a far larger value */
     value_pair hidden;
-    double tail;        /* a change below this is taken for a far tail that was flushed to zero */
-    bool has_lost_tail; /* such a change left a zero */
+    double tail;        /* the most that a far tail, flushed to zero, may take from such a field */
+    bool has_lost_tail; /* and one was seen to leave a zero */
 
     /* Against the noise. That is no licence at a jump, where rounding flips a decision. */
     double licence, usual_noise; /* the largest; and that of most of the largest values */

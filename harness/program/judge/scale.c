@@ -101,21 +101,31 @@ static void find_groups(field_scale *s, const histogram *h) {
 void scale_survey(field_scale *s, const field *f) {
     s->field = f, s->largest = 0, s->group_count = 0;
     memset(s->group_of, -1, sizeof s->group_of);
+    memset(s->is_occupied, 0, sizeof s->is_occupied);
     stretch_list_strides(s);
     if (f->count >= DENSE) {
         histogram h = {0};
         fill_histogram(&h, f);
         find_groups(s, &h);
         s->largest = fmax(s->largest, h.tops[0]);
+        for (int octave = 0; octave < SCALE_OCTAVES; octave++)
+            s->is_occupied[octave] = h.counts[octave] > 0;
         return;
     }
     for (size_t i = 0; i < f->count; i++)
-        if (is_counted(f, i, field_value(f, i)))
+        if (is_counted(f, i, field_value(f, i))) {
             s->largest = fmax(s->largest, fabs(field_value(f, i)));
+            s->is_occupied[octave_of(field_value(f, i))] = true;
+        }
 }
 
 int scale_group(const field_scale *s, double value) {
     return s->group_of[octave_of(value)];
+}
+
+bool scale_has_between(const field_scale *s, double low, double high) {
+    return memchr(s->is_occupied + octave_of(low), true,
+                  (size_t)(octave_of(high) - octave_of(low)) + 1) != NULL;
 }
 
 bool scale_reaches(const field_scale *s, size_t index, double needed, scale_stretch *known) {

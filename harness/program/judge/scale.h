@@ -15,6 +15,7 @@ typedef struct {
     int group_count;
     double tops[SCALE_MOST_GROUPS]; /* the largest magnitude in each, from the largest down */
     int8_t group_of[SCALE_OCTAVES]; /* by binary exponent; -1 where the values are too few */
+    bool is_occupied[SCALE_OCTAVES];
     int stride_count;
     size_t strides[SCALE_MOST_STRIDES]; /* of the axes that the field has, or may have */
 } field_scale;
@@ -22,6 +23,8 @@ typedef struct {
 void scale_survey(field_scale *s, const field *f);
 /* The group of a finite value, or -1 if it stands alone. */
 int scale_group(const field_scale *s, double value);
+/* Whether a value lies between two magnitudes, or in the octave of either. */
+bool scale_has_between(const field_scale *s, double low, double high);
 
 /* A smooth stretch of the field that was found before. It starts as zeros; each thread has its own.
  */
