@@ -352,18 +352,33 @@ static void a_launch_may_lose_only_what_is_negligible_in_its_array_over_the_run(
     }
 }
 
-static void a_launch_may_inherit_the_tail_that_another_array_lost(void **state) {
+/* The array reaches 1e-25, and beside it is another, whose first value is `left` in the build. */
+static verdict_code beside_a_tail(double early, double left) {
+    static watch_record other;
+    static field fields[RUNS][3];
+    make_runs(1, 0), add_last_launch(1e-25);
+    other = record, other.part++;
+    double *values = mmap(NULL, sizeof(double[RUNS][2]), PROT_READ | PROT_WRITE,
+                          MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+    for (role r = PRECISE; r < RUNS; r++) {
+        double *pair = values + 2 * (size_t)r;
+        pair[0] = r == BUILD ? left : 1e-39, pair[1] = 1;
+        memcpy(fields[r], runs[r].document.fields, 2 * sizeof(field));
+        fields[r][2] =
+            (field){3, {VALUE_REAL, .bytes = 8}, (unsigned char *)pair, 2, .seen = &other};
+        runs[r].document = (document){.fields = fields[r], .field_count = 3};
+    }
+    scale_values(early, 0);
+    const verdict_code found = verdict_of(&all, &build).verdict;
+    munmap(values, sizeof(double[RUNS][2]));
+    return found;
+}
+
+static void a_launch_may_inherit_a_lost_tail_up_to_a_rounding_of_its_array(void **state) {
     (void)state;
-    make_runs(1, 0);
-    for (role r = PRECISE; r < RUNS; r++)
-        runs[r].values[0] = 1e-39;
-    double *other = add_last_launch(1);
-    record.part++, scale_values(1e-35, 0);
-    expect_ruling(UNSAFE, REASON_DIGITS);
-    other[0] = 2e-39;
-    expect_ruling(UNSAFE, REASON_DIGITS);
-    other[0] = 0;
-    expect_ruling(SAFE, REASON_NONE);
+    assert_int_equal(beside_a_tail(1e-35, 0), SAFE);
+    assert_int_equal(beside_a_tail(1e-35, 2e-39), UNSAFE);
+    assert_int_equal(beside_a_tail(1e-26, 0), UNSAFE);
 }
 
 static void a_result_that_is_flushed_is_lost_however_large_it_once_was(void **state) {
@@ -489,7 +504,7 @@ int main(void) {
         cmocka_unit_test(a_result_that_was_excused_settles_nothing),
         cmocka_unit_test(a_large_field_hides_no_small_one),
         cmocka_unit_test(a_launch_may_lose_only_what_is_negligible_in_its_array_over_the_run),
-        cmocka_unit_test(a_launch_may_inherit_the_tail_that_another_array_lost),
+        cmocka_unit_test(a_launch_may_inherit_a_lost_tail_up_to_a_rounding_of_its_array),
         cmocka_unit_test(a_result_that_is_flushed_is_lost_however_large_it_once_was),
         cmocka_unit_test(a_fill_value_does_not_make_small_values_a_tail),
         cmocka_unit_test(a_tiny_output_may_vanish_only_if_an_array_lost_its_tail),

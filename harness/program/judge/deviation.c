@@ -62,6 +62,10 @@ double deviation_relative(const deviation *d, double size) {
     return d->largest > 0 ? size / d->largest : size > 0;
 }
 
+double deviation_size(const deviation *d) {
+    return d->largest_moved > 0 ? d->largest_moved : d->largest;
+}
+
 double deviation_allowance(const deviation *d, const tolerances *t, double truth) {
     const double by_entry = larger(0, t->absolute) + t->entry * fabs(truth);
     const double by_field = larger(larger(0, t->relative * d->largest), t->absolute);
@@ -207,10 +211,9 @@ static double least_jump_of(const survey *s, const value_class *c, double ulps) 
     return larger(JUMP * larger(c->common, ulps), BEYOND_NOISE * s->classes->usual);
 }
 
-/* A fill value is no part of the field's size. --entry-tol asks for the tail as well. */
+/* --entry-tol asks for the tail as well. */
 static double tail_of(const survey *s) {
-    const deviation *d = &s->found;
-    const double size = d->largest_moved > 0 ? d->largest_moved : d->largest;
+    const double size = deviation_size(&s->found);
     return s->runs->tolerances.entry >= 0
                ? 0
                : fmax(s->runs->tail, fmin(NEGLIGIBLE * size, MOST_FLUSHED));

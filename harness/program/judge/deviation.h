@@ -63,6 +63,8 @@ deviation deviation_of(const field_runs *runs);
 
 /* A difference as a part of the field's size. */
 double deviation_relative(const deviation *d, double size);
+/* Its largest magnitude that is no fill value. */
+double deviation_size(const deviation *d);
 /* The error that the tolerances allow in one of its values. */
 double deviation_allowance(const deviation *d, const tolerances *t, double truth);
 

@@ -2,6 +2,7 @@
 
 #include "harness/base/allocation.h"
 
+#include <float.h>
 #include <gsl/gsl_statistics_double.h>
 #include <math.h>
 #include <stdlib.h>
@@ -95,38 +96,47 @@ bool finding_is_residue(const finding *f, const finding_list *all) {
            f->deviation.licence <= RESIDUE * all->usual_size;
 }
 
+/* Whether both are the same argument of a kernel, or copies of the same array, at any times. */
+static bool is_same_array(const finding *f, const finding *other) {
+    const watch_record *seen = f->at.field->seen, *other_seen = other->at.field->seen;
+    return seen && other_seen && seen->kernel_key == other_seen->kernel_key &&
+           device_series(f->at.field) == device_series(other->at.field);
+}
+
 /* A residual loses its digits as it shrinks, and a chaotic field as its noise grows. */
 static bool has_grown(const finding *f, const finding_list *all) {
     const watch_record *seen = f->at.field->seen;
     if (!finding_is(f, SEEN_LAUNCH) || finding_has_digits(f))
         return false;
     for (const finding *early = all->each; early < all->each + all->count; early++)
-        if (finding_is(early, SEEN_LAUNCH) &&
-            early->at.field->seen->kernel_key == seen->kernel_key &&
-            early->at.field->seen->time < seen->time && early->deviation.licence > 0 &&
+        if (is_same_array(early, f) && early->at.field->seen->time < seen->time &&
+            early->deviation.licence > 0 &&
             deviation_relative(&early->deviation, early->deviation.licence) < RESIDUE &&
-            early->deviation.licence < RESIDUE * f->deviation.licence &&
-            device_series(early->at.field) == device_series(f->at.field))
+            early->deviation.licence < RESIDUE * f->deviation.licence)
             return true;
     return false;
 }
 
 /* Until a wave arrives, all of an array may be tail, so a launch on the way goes by the size that
- * its array reaches in the run, or by a tail that another array lost and may have passed on to it.
- * What is copied back, or left at the end, goes by its own size. */
+ * its array reaches in the run. Another array may have passed on the tail that it lost, but nothing
+ * shows that it did, so that excuses no more than a rounding of this size. What is copied back, or
+ * left at the end, goes by its own size. */
 static double tail_in_run(const finding *f, const finding_list *all) {
     const watch_record *seen = f->at.field->seen;
     const bool passes_already = f->deviation.excess <= WITHIN_NOISE && !f->deviation.hides;
     if (!seen || seen->kind == SEEN_COPY || seen->is_last || passes_already)
         return 0;
-    double tail = 0;
-    for (const finding *other = all->each; other < all->each + all->count; other++)
-        if (other->deviation.tail > fmax(tail, f->deviation.tail) && other->at.field->seen &&
-            (other->deviation.has_lost_tail ||
-             (other->at.field->seen->kernel_key == seen->kernel_key &&
-              device_series(other->at.field) == device_series(f->at.field))))
-            tail = other->deviation.tail;
-    return tail;
+    double own = 0, size = 0, lost = 0;
+    for (const finding *other = all->each; other < all->each + all->count; other++) {
+        const deviation *d = &other->deviation;
+        if (!other->at.field->seen)
+            continue;
+        lost = fmax(lost, d->has_lost_tail ? d->tail : 0);
+        if (is_same_array(other, f))
+            own = fmax(own, d->tail), size = fmax(size, deviation_size(d));
+    }
+    const double tail = fmax(own, fmin(lost, WITHIN_NOISE * FLT_EPSILON * size));
+    return tail > f->deviation.tail ? tail : 0;
 }
 
 static void measure_all(finding_list *all, const evidence *e, const build_evidence *build,
