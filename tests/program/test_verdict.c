@@ -397,27 +397,34 @@ static void a_fill_value_does_not_make_small_values_a_tail(void **state) {
     expect_ruling(UNSAFE, REASON_DIGITS);
 }
 
-static void a_tiny_output_may_vanish_only_if_an_array_lost_its_tail(void **state) {
-    (void)state;
+/* Adds a file of one number, and returns its value in each run. */
+static double *add_output(double value, double in_build) {
     static output outputs[RUNS][2];
     static document documents[RUNS];
     static field fields[RUNS];
-    double *values = mmap(NULL, RUNS * sizeof *values, PROT_READ | PROT_WRITE,
-                          MAP_SHARED | MAP_ANONYMOUS, -1, 0);
-    make_runs(1, 0);
+    static double *values;
+    if (!values)
+        values = mmap(NULL, RUNS * sizeof *values, PROT_READ | PROT_WRITE,
+                      MAP_SHARED | MAP_ANONYMOUS, -1, 0);
     for (role r = PRECISE; r < RUNS; r++) {
-        values[r] = r == BUILD ? 0 : 1e-30;
+        values[r] = r == BUILD ? in_build : value;
         fields[r] = (field){1, {VALUE_REAL, .bytes = 8}, (unsigned char *)&values[r], .count = 1};
         documents[r] = (document){.fields = &fields[r], .field_count = 1};
         outputs[r][0] = runs[r].output;
         outputs[r][1] = (output){2, FROM_FILE, .named_by = -1, .document = &documents[r]};
         runs[r].observation.outputs = outputs[r], runs[r].observation.count = 2;
     }
+    return values;
+}
+
+static void a_tiny_output_may_vanish_only_if_an_array_lost_its_tail(void **state) {
+    (void)state;
+    make_runs(1, 0);
+    const double *values = add_output(1e-30, 0);
     expect_ruling(UNSAFE, REASON_DIGITS);
     for (role r = PRECISE; r < RUNS; r++)
         runs[r].values[0] = values[r], runs[r].values[1] = 1e-20;
     expect_ruling(SAFE, REASON_NONE);
-    munmap(values, RUNS * sizeof *values);
 }
 
 static void a_tiny_second_variable_is_no_tail(void **state) {
@@ -433,6 +440,16 @@ static void a_tiny_second_variable_is_no_tail(void **state) {
             const double decay = exp(-0.025 * (double)i);
             runs[r].values[i] *= r == BUILD && decay < 1e-29 ? 0 : decay;
         }
+    expect_ruling(SAFE, REASON_NONE);
+}
+
+/* The host takes the logarithm of a tail that was flushed. */
+static void an_output_that_becomes_infinite_is_unsafe_unless_it_varies(void **state) {
+    (void)state;
+    make_runs(1, 0);
+    double *values = add_output(92, INFINITY);
+    expect_ruling(UNSAFE, REASON_NOT_FINITE);
+    values[REPEAT] = 70;
     expect_ruling(SAFE, REASON_NONE);
 }
 
@@ -509,6 +526,7 @@ int main(void) {
         cmocka_unit_test(a_fill_value_does_not_make_small_values_a_tail),
         cmocka_unit_test(a_tiny_output_may_vanish_only_if_an_array_lost_its_tail),
         cmocka_unit_test(a_tiny_second_variable_is_no_tail),
+        cmocka_unit_test(an_output_that_becomes_infinite_is_unsafe_unless_it_varies),
         cmocka_unit_test(every_gap_in_the_evidence_withholds_safe),
         cmocka_unit_test(runs_that_differ_grossly_are_no_licence),
         cmocka_unit_test(a_launch_with_no_digits_left_needs_a_late_test)};

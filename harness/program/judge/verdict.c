@@ -76,7 +76,9 @@ static bool is_gross(const hearing *h, const finding *f, decision found) {
 static decision decide_on_output(hearing *h, const finding *f) {
     const deviation *d = &f->deviation;
     const decision found = field_verdict(f, &h->evidence->tolerances, h->has_noise);
-    if (d->change.broken && isnan(d->change.worst.value) && !d->run_to_run.broken)
+    /* A rate may be infinite since its time was zero, but then it varies from run to run. */
+    if (d->change.broken && !d->run_to_run.broken &&
+        (isnan(d->change.worst.value) || d->run_to_run.size == 0))
         return found;
     const bool varies = f->at.field->columns && (d->run_to_run.size > 0 || d->run_to_run.broken);
     const bool is_wild = deviation_relative(d, d->run_to_run.size) > NOT_BY_ROUNDING;
