@@ -453,6 +453,24 @@ static void an_output_that_becomes_infinite_is_unsafe_unless_it_varies(void **st
     expect_ruling(SAFE, REASON_NONE);
 }
 
+/* All columns of a test case are alike, so one decision flips the whole array. */
+static void a_result_that_a_flip_takes_away_is_no_residue(void **state) {
+    (void)state;
+    make_runs(1, 0), add_right_results();
+    static double *flipped;
+    if (!flipped)
+        flipped = mmap(NULL, sizeof(double[RUNS][COUNT]), PROT_READ | PROT_WRITE,
+                       MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+    for (role r = PRECISE; r < RUNS; r++) {
+        for (size_t i = 0; i < COUNT; i++)
+            flipped[(size_t)r * COUNT + i] = r >= NOISE && r < BUILD ? 0.001 : 0.101;
+        runs[r].document.fields[1].values = (unsigned char *)(flipped + (size_t)r * COUNT);
+    }
+    assert_true(fabs(verdict_of(&all, &build).noise - 0.1 / 0.101) < 1e-6);
+    all.tolerances.relative = 1e-3;
+    assert_int_equal(verdict_of(&all, &build).verdict, PRECISE_ALSO_FAILS);
+}
+
 /* Each of these takes one condition away from runs that would be safe. */
 static void every_gap_in_the_evidence_withholds_safe(void **state) {
     (void)state;
@@ -527,6 +545,7 @@ int main(void) {
         cmocka_unit_test(a_tiny_output_may_vanish_only_if_an_array_lost_its_tail),
         cmocka_unit_test(a_tiny_second_variable_is_no_tail),
         cmocka_unit_test(an_output_that_becomes_infinite_is_unsafe_unless_it_varies),
+        cmocka_unit_test(a_result_that_a_flip_takes_away_is_no_residue),
         cmocka_unit_test(every_gap_in_the_evidence_withholds_safe),
         cmocka_unit_test(runs_that_differ_grossly_are_no_licence),
         cmocka_unit_test(a_launch_with_no_digits_left_needs_a_late_test)};

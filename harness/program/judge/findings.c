@@ -91,9 +91,10 @@ bool finding_has_digits(const finding *f) {
     return deviation_relative(d, d->usual_noise - d->last_digit) <= NO_DIGITS;
 }
 
+/* The licence leaves out what a flipped decision does, which may be far from small. */
 bool finding_is_residue(const finding *f, const finding_list *all) {
     return !finding_has_digits(f) && !f->has_grown &&
-           f->deviation.licence <= RESIDUE * all->usual_size;
+           fmax(f->deviation.licence, f->deviation.noise.size) <= RESIDUE * all->usual_size;
 }
 
 /* Whether both are the same argument of a kernel, or copies of the same array, at any times. */
