@@ -66,12 +66,12 @@ static bool time_and_record(inquiry *q, failure *why) {
         if (j->candidates[i] != j->precise && j->candidates[i] != q->fast &&
             j->candidates[i] != mixed)
             judgement_retire(j->candidates[i]);
-    if (!program_time_in_turns(o, j, q->run.where, why))
+    if (!program_time_in_turns(o, j, why))
         return false;
-    program_add_row(r, j, j->precise, o->sets.sets, o->name, o->card_shared);
-    program_add_row(r, j, q->fast, &o->sets.sets[q->set], o->name, o->card_shared);
+    program_add_row(r, j, j->precise, o->sets.sets, o->name, j->card_shared);
+    program_add_row(r, j, q->fast, &o->sets.sets[q->set], o->name, j->card_shared);
     if (mixed)
-        program_add_row(r, j, mixed, &blame_mixed_set, o->name, o->card_shared);
+        program_add_row(r, j, mixed, &blame_mixed_set, o->name, j->card_shared);
     blame_record(r, &q->blame);
     program_record(o, &q->run);
     return true;

@@ -153,12 +153,12 @@ static bool measure(run *r, judgement *j, judge_options *o, failure *why) {
         if (!settle_builds(o, j, &is_harmful, why))
             return false;
     }
-    if (!program_time_in_turns(program, j, r->where, why))
+    if (!program_time_in_turns(program, j, why))
         return false;
     for (size_t i = 0; i < o->program.sets.count; i++)
         if (o->program.builds[i])
             program_add_row(&r->results, j, o->program.builds[i], &o->program.sets.sets[i],
-                            program->name, program->card_shared);
+                            program->name, j->card_shared);
     program_record(program, r);
     if (o->required)
         text_set(&r->results.required, "%s", o->required);

@@ -77,7 +77,7 @@ static bool add_given(results *r, program_options *o, judgement *j, failure *why
         ruling found;
         if (!judgement_build(j, why) || !judgement_settle(&found, j, c, why))
             return false;
-        program_add_row(r, j, c, &o->sets.sets[i], o->name, o->card_shared);
+        program_add_row(r, j, c, &o->sets.sets[i], o->name, j->card_shared);
     }
     return true;
 }

@@ -17,7 +17,6 @@ typedef struct {
     const char *name; /* for people */
     const char *edit; /* of the precise build, as in program_recipe */
     size_t rounds;    /* 0 to go by the time that runs take */
-    bool card_shared;
 } program_options;
 
 /* A command's child parser. Its input is a program_options that starts as zeros. Parse with
@@ -45,9 +44,8 @@ bool program_fail_for_flags(const program_options *o, failure *why);
 void program_say_progress(const char *activity, const char *subject);
 /* Says how long so many more builds, and the runs of so many candidates, will take. */
 void program_say_forecast(const judgement *j, const char *what, size_t builds, size_t candidates);
-bool program_card_is_shared(const device *where);
-/* Runs the builds in turns, and notes whether the card is shared. */
-bool program_time_in_turns(program_options *o, judgement *j, const device *where, failure *why);
+/* Runs the builds in turns, unless others are seen to use the card. */
+bool program_time_in_turns(const program_options *o, judgement *j, failure *why);
 /* Completes the results once they have their rows. */
 void program_record(const program_options *o, run *r);
 

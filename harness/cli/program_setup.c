@@ -88,7 +88,7 @@ bool program_options_settle(program_options *o, run *r, failure *why) {
     r->where = o->request.on_gpu && !job_replay() ? &r->gpu : device_host();
     if (!check_files(o, why) || (r->where == &r->gpu && !identify_card(&r->gpu, why)))
         return false;
-    o->card_shared = program_card_is_shared(r->where);
+    o->request.card = r->where->is_gpu ? r->where->calls : NULL;
     o->request.compute_capability = job_replay() ? INT_MAX : r->where->card.compute_capability;
     return outcome_prepare(&o->run.outcome, why) && (!o->files.count || make_commands(o, why));
 }

@@ -37,16 +37,6 @@ void program_say_forecast(const judgement *j, const char *what, size_t builds, s
             seconds < 120 ? "s" : "minutes");
 }
 
-/* A process of ours that has just ended may still be listed. */
-bool program_card_is_shared(const device *where) {
-    device_clocks state = {0};
-    for (int look = 0; where->is_gpu && look < 2 && (look == 0 || state.processes > 0); look++) {
-        usleep((useconds_t)look * 300000);
-        where->calls->read_clocks(&state);
-    }
-    return state.processes > 0;
-}
-
 static bool may_be_faster(const judgement *j, const candidate *c) {
     const double precise = run_kernel_ms(*j->precise->timed, NULL);
     return precise == 0 || precise >= (1 + TIE_MARGIN) * run_kernel_ms(*c->timed, NULL);
@@ -62,9 +52,9 @@ static bool is_worth_timing(const program_options *o, const judgement *j, const 
            (c->verdict != UNSAFE && (outcome_seconds() < PATIENCE_SECONDS || may_be_faster(j, c)));
 }
 
-bool program_time_in_turns(program_options *o, judgement *j, const device *where, failure *why) {
+bool program_time_in_turns(const program_options *o, judgement *j, failure *why) {
     double round_seconds = 0;
-    for (size_t round = 2; round <= (o->rounds ? o->rounds : MOST_ROUNDS) && !o->card_shared;
+    for (size_t round = 2; round <= (o->rounds ? o->rounds : MOST_ROUNDS) && !j->card_shared;
          round++) {
         const double start = outcome_seconds();
         if (!o->rounds && (job_replay() || job_recording() ||
@@ -77,7 +67,6 @@ bool program_time_in_turns(program_options *o, judgement *j, const device *where
         }
         round_seconds = outcome_seconds() - start;
     }
-    o->card_shared |= program_card_is_shared(where);
     return true;
 }
 

@@ -42,6 +42,7 @@ typedef struct {
     program_plan plan; /* has no kernels if nothing can be watched */
     uint64_t *writers;
     bool is_measured; /* the precise build has had its watched runs */
+    bool card_shared; /* with other processes, at the start or the end of a timed run */
     job noisy_images, contrary_images;
     observation reference;
     evidence evidence;

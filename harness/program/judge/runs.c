@@ -9,9 +9,11 @@
 #include <dlfcn.h>
 #include <math.h>
 #include <stdlib.h>
+#include <unistd.h>
 
 /* Noise and probes slow a kernel down, by up to this much. */
 enum { GRACE_SECONDS = 5, PLAIN_SLOWDOWN = 10, EDITED_SLOWDOWN = 60 };
+enum { MOST_LOOKS = 30, MICROSECONDS_BETWEEN_LOOKS = 10000 };
 
 double run_kernel_ms(const program_run *run, const char *kernel) {
     double total = 0;
@@ -65,6 +67,19 @@ bool judgement_launch(job *run, const judgement *j, const candidate *c, uint64_t
                    why);
 }
 
+/* A process of ours that has just ended may still be listed, but only for a moment. */
+static void look_for_other_users(judgement *j) {
+    for (int look = 1; j->request->card && !j->card_shared; look++) {
+        device_clocks state = {0};
+        j->request->card->read_clocks(&state);
+        if (state.processes == 0)
+            return;
+        j->card_shared = look == MOST_LOOKS;
+        usleep(MICROSECONDS_BETWEEN_LOOKS);
+    }
+}
+
+/* Without `how`, it is a timed run. */
 static program_run *add_run(run_list *into, judgement *j, candidate *c, uint64_t key,
                             const watch_request *how, failure *why) {
     program_run *run = allocated(calloc(1, sizeof *run));
@@ -76,9 +91,13 @@ static program_run *add_run(run_list *into, judgement *j, candidate *c, uint64_t
         models[count++] = precise->each[i];
     for (size_t i = 0; c != j->precise && i < c->evidence.runs.count && i < 2; i++)
         models[count++] = c->evidence.runs.each[i];
-    if (!judgement_launch(&run->job, j, c, key, how, why) ||
-        !observation_read(&run->observation, run->job.folder, &run->job.log, j->request, models,
-                          count, why))
+    if (!how)
+        look_for_other_users(j);
+    const bool has_run = judgement_launch(&run->job, j, c, key, how, why);
+    if (!how)
+        look_for_other_users(j);
+    if (!has_run || !observation_read(&run->observation, run->job.folder, &run->job.log, j->request,
+                                      models, count, why))
         return NULL;
     into->each[into->count++] = &run->observation;
     return run;

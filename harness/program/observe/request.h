@@ -5,6 +5,7 @@
 #include "harness/model/tolerance.h"
 #include "harness/program/observe/ignore.h"
 #include "harness/program/observe/stored_file.h"
+#include "pcrbench_device.h"
 
 #define STANDARD_OUTPUT "-" /* as an --output */
 
@@ -20,6 +21,7 @@ typedef struct {
     bool builds_elsewhere;   /* the build only reads that folder, and writes $PCRBENCH_BUILD */
     bool has_candidates;     /* other commands are set beside `run` */
     bool on_gpu;
+    const device_interface *card; /* to ask who else uses it; NULL where no card is open */
     int compute_capability;
     output_name outputs[REQUEST_LIMIT], references[REQUEST_LIMIT];
     size_t output_count;    /* with none, all that a run prints and writes is compared */
