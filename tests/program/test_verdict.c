@@ -471,6 +471,20 @@ static void a_result_that_a_flip_takes_away_is_no_residue(void **state) {
     assert_int_equal(verdict_of(&all, &build).verdict, PRECISE_ALSO_FAILS);
 }
 
+static void harm_on_the_way_is_unsafe_and_says_whether_the_results_were_spared(void **state) {
+    (void)state;
+    make_runs(1, 0), add_right_results();
+    assert_false(verdict_of(&all, &build).spares_results);
+    runs[BUILD].values[7] = NAN;
+    expect_ruling(UNSAFE, REASON_NOT_FINITE);
+    assert_true(verdict_of(&all, &build).spares_results);
+    runs[BUILD].document.fields[1].values = (unsigned char *)runs[BUILD].values;
+    assert_false(verdict_of(&all, &build).spares_results);
+    runs[BUILD].document.fields[1].values = (unsigned char *)runs[NOISE].values;
+    add_output(1, 2);
+    assert_false(verdict_of(&all, &build).spares_results);
+}
+
 /* Each of these takes one condition away from runs that would be safe. */
 static void every_gap_in_the_evidence_withholds_safe(void **state) {
     (void)state;
@@ -546,6 +560,7 @@ int main(void) {
         cmocka_unit_test(a_tiny_second_variable_is_no_tail),
         cmocka_unit_test(an_output_that_becomes_infinite_is_unsafe_unless_it_varies),
         cmocka_unit_test(a_result_that_a_flip_takes_away_is_no_residue),
+        cmocka_unit_test(harm_on_the_way_is_unsafe_and_says_whether_the_results_were_spared),
         cmocka_unit_test(every_gap_in_the_evidence_withholds_safe),
         cmocka_unit_test(runs_that_differ_grossly_are_no_licence),
         cmocka_unit_test(a_launch_with_no_digits_left_needs_a_late_test)};

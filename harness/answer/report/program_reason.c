@@ -149,6 +149,11 @@ phrase program_remedy(const result_row *row) {
         phrase_add(&words, "",
                    " The program is fragile there: rounding alone flips a decision, such as a "
                    "floor or a cast.");
+    if (row->results_within_noise)
+        phrase_add(&words, "",
+                   " The results that were compared stayed within the noise, so that may do no "
+                   "harm with this input. To judge the results alone, name them with --output, and "
+                   "give --tol.");
     if (*advice_for(row))
         phrase_add(&words, "", " %s", advice_for(row));
     return words;

@@ -21,8 +21,9 @@ typedef struct {
     bool has_moved_copy;   /* a last copy of reals that moves, and is no residue */
     bool ends_right; /* the last copies of reals that move, of which there is one, are within noise
                       */
-    bool results_pass; /* so is each copy and output that changed, on its own merit */
-    bool is_steady;    /* two precise runs leave the same bits on the card */
+    bool results_pass;       /* so is each copy and output that changed, on its own merit */
+    bool has_doubted_result; /* some objection concerns a copy or an output */
+    bool is_steady;          /* two precise runs leave the same bits on the card */
 } hearing;
 
 #define EACH_FINDING(f, h)                                                                         \

@@ -148,6 +148,7 @@ static void set_worst(result_row *row, const ruling *found) {
     row->noise_ratio = found->excess;
     row->values_affected = (int64_t)found->affected, row->values_in_place = (int64_t)found->of;
     row->on_device = found->at.field->seen != NULL, row->fragile = found->is_fragile;
+    row->results_within_noise = found->spares_results;
 }
 
 static int by_step(const void *left, const void *right) {

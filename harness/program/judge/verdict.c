@@ -8,7 +8,13 @@ enum { TABLE_VALUES = 8, FEW_VALUES = 64 };
 
 static const decision left_out = {NO_VERDICT, REASON_NONE};
 
+static bool is_seen_by_host(spot at) {
+    const watch_record *seen = at.field ? at.field->seen : NULL;
+    return seen ? seen->kind == SEEN_COPY || seen->on_host : at.output != NULL;
+}
+
 bool hearing_object(hearing *h, decision d, spot at, double weight) {
+    h->has_doubted_result |= d.verdict > SAFE && is_seen_by_host(at);
     if (d.verdict < h->found.verdict || (d.verdict == h->found.verdict && weight <= h->weight))
         return false;
     h->found.verdict = d.verdict, h->found.reason = d.reason, h->found.at = at, h->weight = weight;
@@ -237,6 +243,8 @@ ruling verdict_with_findings(finding_list *findings, const evidence *e,
     check_substance(&h);
     summary_trace_launches(&h);
     hearing_object(&h, (decision){SAFE, REASON_NONE}, (spot){0}, 0);
+    h.found.spares_results =
+        h.found.verdict == UNSAFE && h.ends_right && !h.has_doubted_result && !h.has_parted;
     h.found.wants_contrary = h.found.verdict == SAFE && h.has_tolerance && h.has_noise &&
                              e->contrary.count == 0 && !(e->reference && e->reference->count > 0);
     h.found.noise = h.has_noise ? h.found.noise : NAN;

@@ -58,6 +58,8 @@ typedef struct {
     double excess;
     size_t affected, of; /* values that are NaN or far off; or the counts, where those differ */
     bool is_fragile;     /* rounding alone flips decisions there */
+    bool
+        spares_results; /* it is unsafe for an array that stays on the card, and its results pass */
     const observation *failed_run;
     const uint64_t *unseen_writer;
     const char *unseen; /* what else was not seen, in the log's words */
