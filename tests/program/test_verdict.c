@@ -485,6 +485,37 @@ static void harm_on_the_way_is_unsafe_and_says_whether_the_results_were_spared(v
     assert_false(verdict_of(&all, &build).spares_results);
 }
 
+/* Counts of 384. Each seed moves one member to the next bin in `by_seed` places, and the build
+ * moves `members` in `by_build` places, where they arrive unless they are lost. */
+static void make_counts(size_t by_seed, size_t by_build, int64_t members, bool are_lost) {
+    make_runs(0, 0);
+    for (role r = PRECISE; r < RUNS; r++) {
+        int64_t *counts = (int64_t *)runs[r].values;
+        runs[r].field.type.kind = VALUE_SIGNED;
+        for (size_t i = 0; i < COUNT; i++)
+            counts[i] = 384;
+        for (size_t k = 0; r >= NOISE && k < (r == BUILD ? by_build : by_seed); k++) {
+            int64_t *bin = counts + 10 * k + 2 * (size_t)(r - NOISE);
+            bin[0] -= r == BUILD ? members : 1;
+            bin[1] += r != BUILD ? 1 : are_lost ? 0 : members;
+        }
+    }
+}
+
+static void flips_that_rounding_makes_as_often_are_not_unsafe(void **state) {
+    (void)state;
+    make_counts(30, 45, 1, false);
+    expect_ruling(SAFE, REASON_NONE);
+    make_counts(30, 45, 1, true);
+    expect_ruling(INCONCLUSIVE, REASON_FLIPS);
+    make_counts(30, 150, 1, false);
+    expect_ruling(UNSAFE, REASON_DIGITS);
+    make_counts(30, 45, 20, false);
+    expect_ruling(UNSAFE, REASON_DIGITS);
+    make_counts(0, 45, 1, false);
+    expect_ruling(UNSAFE, REASON_DIGITS);
+}
+
 /* Each of these takes one condition away from runs that would be safe. */
 static void every_gap_in_the_evidence_withholds_safe(void **state) {
     (void)state;
@@ -561,6 +592,7 @@ int main(void) {
         cmocka_unit_test(an_output_that_becomes_infinite_is_unsafe_unless_it_varies),
         cmocka_unit_test(a_result_that_a_flip_takes_away_is_no_residue),
         cmocka_unit_test(harm_on_the_way_is_unsafe_and_says_whether_the_results_were_spared),
+        cmocka_unit_test(flips_that_rounding_makes_as_often_are_not_unsafe),
         cmocka_unit_test(every_gap_in_the_evidence_withholds_safe),
         cmocka_unit_test(runs_that_differ_grossly_are_no_licence),
         cmocka_unit_test(a_launch_with_no_digits_left_needs_a_late_test)};

@@ -42,7 +42,8 @@ typedef struct {
     double excused; /* a change below this is taken for a flushed tail */
     value_class classes[CLASSES];
     double furthest, largest_change;
-    double total, total_change, total_noises[2 * MOST_RUNS]; /* of a field of integers */
+    double total, total_change, total_moved,
+        total_noises[2 * MOST_RUNS]; /* of a field of integers */
 } survey;
 
 /* One value in all runs. */
@@ -228,6 +229,13 @@ static double excused_of(const survey *s) {
     return is_apart ? fmin(tail, FLT_MIN) : tail;
 }
 
+static void note_jump(survey *s, const value_runs *v, double width) {
+    deviation *d = &s->found;
+    d->jumps++, d->widest_jump = larger(d->widest_jump, width);
+    for (size_t k = s->runs->repeats.count; k < v->other_count; k++)
+        d->seed_flips += fabs(v->others[k] - v->precise) > width / 2;
+}
+
 static void note_change(survey *s, const value_runs *v) {
     deviation *d = &s->found;
     const value_pair pair = {v->index, v->own, v->truth};
@@ -240,14 +248,14 @@ static void note_change(survey *s, const value_runs *v) {
     const double least = larger(s->ulps * (v->truth == 0 ? d->largest : top), d->last_digit),
                  least_jump = least_jump_of(s, c, least);
     if (reach > least_jump && s->runs->noisy.count > 0 && reach_without_jump(v, least_jump) < reach)
-        d->jumps++, reach = reach_without_jump(v, least_jump);
+        note_jump(s, v, reach), reach = reach_without_jump(v, least_jump);
     d->licence = larger(d->licence, reach);
 
     const double size = fabs(v->own - v->truth);
     d->has_lost_tail |= v->own == 0 && size > 0 && size < s->excused;
     if (size == 0 || size < s->excused)
         return;
-    s->total_change += v->own - v->truth;
+    s->total_change += v->own - v->truth, s->total_moved += size;
     s->largest_change = larger(s->largest_change, size);
     hold_to_tolerance(s, pair, size);
     double ratio = size / larger(larger(reach, c->usual), larger(least, DBL_MIN * size));
@@ -390,6 +398,16 @@ static void find_excess_of_list(survey *s) {
     s->found.is_list = true, s->found.excess = fabs(s->total_change) / noise;
 }
 
+/* A flipped index changes the total, while a member that moves to the next bin does not. */
+static bool is_histogram(const survey *s) {
+    const field *f = s->runs->precise;
+    bool keeps_total = s->total_change == 0;
+    for (int k = 0; k < 2 * MOST_RUNS; k++)
+        keeps_total &= s->total_noises[k] == 0;
+    return (f->type.kind != VALUE_REAL || f->whole) && keeps_total &&
+           s->total_moved * RARE < s->total;
+}
+
 deviation deviation_of(const field_runs *runs) {
     survey *s = allocated(calloc(1, sizeof *s));
     field truth = with_common_mask(runs);
@@ -408,6 +426,7 @@ deviation deviation_of(const field_runs *runs) {
     }
     go_over(s, &truth, note_change);
     find_excess(s);
+    s->found.seeds = runs->noisy.count, s->found.is_histogram = is_histogram(s);
     if (truth.type.kind == VALUE_SIGNED && truth.seen && s->found.run_to_run.size > 0)
         find_excess_of_list(s);
     deviation found = s->found;

@@ -8,6 +8,8 @@
 enum { MOST_RUNS = 10, NOISE_SEEDS = 3 };
 /* Two harmless roundings of one program lie a noise or two apart, and ten is a digit lost. */
 enum { WITHIN_NOISE = 4, BEYOND_NOISE = 10 };
+/* A flag that flips more than one value in this many is at fault, unless rounding flips as many. */
+enum { RARE = 100 };
 
 typedef struct {
     const field *each[MOST_RUNS];
@@ -54,7 +56,10 @@ typedef struct {
     /* Against the noise. That is no licence at a jump, where rounding flips a decision. */
     double licence, usual_noise; /* the largest; and that of most of the largest values */
     size_t jumps, outliers;      /* the latter moved over BEYOND_NOISE times their own noise */
-    double excess;               /* the change in units of the noise */
+    size_t seeds, seed_flips;    /* the runs with noise, and how often one lies across a jump */
+    double widest_jump;
+    bool is_histogram; /* whole numbers with one total in all runs, of which the build moves few */
+    double excess;     /* the change in units of the noise */
     value_pair furthest;
     double own_spread; /* between the build's own runs, at that value */
 } deviation;

@@ -54,8 +54,9 @@ static decision against_noise(const finding *f, const tolerances *t, bool has_ya
     const deviation *d = &f->deviation;
     if (!has_yardstick && d->change.size > WITHIN_NOISE * fmax(d->run_to_run.size, d->last_digit))
         return (decision){INCONCLUSIVE, REASON_NO_YARDSTICK};
-    if (d->excess > WITHIN_NOISE && d->jumps > 0 &&
-        (d->outliers * RARE < d->count || 4 * d->jumps > d->count))
+    if (d->excess > WITHIN_NOISE &&
+        (f->flips_as_rounding ||
+         (d->jumps > 0 && (d->outliers * RARE < d->count || 4 * d->jumps > d->count))))
         return (decision){INCONCLUSIVE, REASON_FLIPS};
     if (d->excess > BEYOND_NOISE && has_yardstick)
         return (decision){UNSAFE, REASON_DIGITS};

@@ -3,12 +3,17 @@
 #include "harness/base/allocation.h"
 
 #include <float.h>
+#include <gsl/gsl_cdf.h>
 #include <gsl/gsl_statistics_double.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
 #define RESIDUE 1e-3
+/* Harmless fast math is off by two ulps where rounding is off by one, so it flips twice as often.
+ */
+#define FLIP_RATIO 2.0
+#define SIGNIFICANCE 1e-3
 
 const char *runs_logged(const run_list *runs, log_kind kind) {
     for (size_t i = 0; i < runs->count; i++)
@@ -140,6 +145,24 @@ static double tail_in_run(const finding *f, const finding_list *all) {
     return tail > f->deviation.tail ? tail : 0;
 }
 
+/* A binomial test of the build's share of all flips. One launch may have too few to go by, so
+ * those of an array are added up over the run. */
+static bool flips_as_rounding(const finding *f, const finding_list *all) {
+    const deviation *d = &f->deviation;
+    if (d->excess <= WITHIN_NOISE || d->outliers + d->jumps == 0 || d->is_list)
+        return false;
+    double own = 0, by_seeds = 0, widest = 0;
+    for (const finding *other = all->each; other < all->each + all->count; other++)
+        if (other == f || (other->is_paired && is_same_array(other, f))) {
+            own += (double)other->deviation.outliers;
+            by_seeds += (double)other->deviation.seed_flips;
+            widest = fmax(widest, other->deviation.widest_jump);
+        }
+    const double share = FLIP_RATIO / (FLIP_RATIO + (double)d->seeds);
+    return d->change.size <= WITHIN_NOISE * widest && by_seeds > 0 &&
+           (own == 0 || gsl_cdf_beta_P(share, own, by_seeds + 1) > SIGNIFICANCE);
+}
+
 static void measure_all(finding_list *all, const evidence *e, const build_evidence *build,
                         bool has_floats) {
     double *tails = allocated(calloc(all->count + 1, sizeof *tails));
@@ -189,6 +212,10 @@ finding_list findings_of(const evidence *e, const build_evidence *build) {
     measure_all(&all, e, build, has_floats);
     for (finding *f = all.each; f < all.each + all.count; f++) {
         f->has_grown = has_grown(f, &all);
+        f->flips_as_rounding = flips_as_rounding(f, &all);
+        /* A count has no finer step than a flip, so that is its noise. */
+        if (f->flips_as_rounding && f->deviation.is_histogram)
+            f->deviation.excess = 1;
         if (f->at.field->seen && f->deviation.has_lost_tail)
             all.lost_tail = fmax(all.lost_tail, f->deviation.tail);
     }

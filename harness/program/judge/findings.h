@@ -7,16 +7,15 @@
 
 /* With this part of its size in doubt, a value has no digit left. */
 #define NO_DIGITS 0.1
-/* A flag that flips more than one value in this many is at fault, unless rounding flips far more.
- */
-enum { RARE = 100 };
 
 typedef struct {
     spot at;
     bool is_paired; /* the build has it, and so have enough of the runs with noise */
     bool has_reference;
-    bool moved;     /* in any run, so that it is computed and not merely echoed */
-    bool has_grown; /* its noise, a thousandfold since an earlier launch that had digits */
+    bool moved;             /* in any run, so that it is computed and not merely echoed */
+    bool has_grown;         /* its noise, a thousandfold since an earlier launch that had digits */
+    bool flips_as_rounding; /* its change is no more than the flips that rounding makes in its array
+                             */
     bool is_result; /* the ruling's figures stand for it; only verdict_with_findings sets this */
     deviation deviation;
     difference contrary; /* of that run from the precise one, where a tolerance applies */
