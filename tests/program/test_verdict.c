@@ -434,6 +434,8 @@ static void a_tiny_second_variable_is_no_tail(void **state) {
         for (size_t i = 1; i < COUNT; i += 2)
             runs[r].values[i] *= r == BUILD ? 0 : 1e-29;
     expect_ruling(UNSAFE, REASON_DIGITS);
+    record.blocks = 2, record.is_last = false;
+    expect_ruling(SAFE, REASON_NONE);
     make_runs(1, 0);
     for (role r = PRECISE; r < RUNS; r++)
         for (size_t i = 0; i < COUNT; i++) {

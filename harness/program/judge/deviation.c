@@ -221,11 +221,14 @@ static double tail_of(const survey *s) {
 }
 
 /* Tiny values that nothing joins to the large ones are a second variable, such as a dipole in SI
- * units beside an angle. They may lose only what a float cannot hold. */
+ * units beside an angle. They may lose only what a float cannot hold. The thin sample of an early
+ * launch may have missed the values between. */
 static double excused_of(const survey *s) {
     const double tail = s->found.tail, above = WIDEST_STEP * tail;
+    const watch_record *seen = s->runs->precise->seen;
+    const bool is_thin = seen && seen->blocks > 1 && !seen->is_last;
     const bool is_apart =
-        s->found.largest_moved > above && !scale_has_between(&s->scale, tail, above);
+        !is_thin && s->found.largest_moved > above && !scale_has_between(&s->scale, tail, above);
     return is_apart ? fmin(tail, FLT_MIN) : tail;
 }
 
