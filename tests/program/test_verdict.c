@@ -425,6 +425,8 @@ static void a_tiny_output_may_vanish_only_if_an_array_lost_its_tail(void **state
     for (role r = PRECISE; r < RUNS; r++)
         runs[r].values[0] = values[r], runs[r].values[1] = 1e-20;
     expect_ruling(SAFE, REASON_NONE);
+    add_output(1e-26, 0);
+    expect_ruling(UNSAFE, REASON_DIGITS);
 }
 
 static void a_tiny_second_variable_is_no_tail(void **state) {

@@ -256,6 +256,8 @@ static void note_change(survey *s, const value_runs *v) {
 
     const double size = fabs(v->own - v->truth);
     d->has_lost_tail |= v->own == 0 && size > 0 && size < s->excused;
+    if (size < s->excused && size > NOT_BY_ROUNDING * fabs(v->truth))
+        d->tail_loss = larger(d->tail_loss, size);
     if (size == 0 || size < s->excused)
         return;
     s->total_change += v->own - v->truth, s->total_moved += size;

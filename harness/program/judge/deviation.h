@@ -10,6 +10,8 @@ enum { MOST_RUNS = 10, NOISE_SEEDS = 3 };
 enum { WITHIN_NOISE = 4, BEYOND_NOISE = 10 };
 /* A flag that flips more than one value in this many is at fault, unless rounding flips as many. */
 enum { RARE = 100 };
+/* Atomics move a result in its last digits; a race, a clock or a clock's seed, in its first. */
+#define NOT_BY_ROUNDING 1e-3
 
 typedef struct {
     const field *each[MOST_RUNS];
@@ -52,6 +54,7 @@ typedef struct {
     value_pair hidden;
     double tail;        /* the most that a far tail, flushed to zero, may take from such a field */
     bool has_lost_tail; /* and one was seen to leave a zero */
+    double tail_loss;   /* the largest change in that tail that is not by rounding */
 
     /* Against the noise. That is no licence at a jump, where rounding flips a decision. */
     double licence, usual_noise; /* the largest; and that of most of the largest values */

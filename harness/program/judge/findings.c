@@ -217,7 +217,7 @@ finding_list findings_of(const evidence *e, const build_evidence *build) {
         if (f->flips_as_rounding && f->deviation.is_histogram)
             f->deviation.excess = 1;
         if (f->at.field->seen && f->deviation.has_lost_tail)
-            all.lost_tail = fmax(all.lost_tail, f->deviation.tail);
+            all.lost_tail = fmax(all.lost_tail, f->deviation.tail_loss);
     }
     all.usual_size = usual_size_of(&all);
     return all;

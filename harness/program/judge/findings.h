@@ -26,7 +26,7 @@ typedef struct {
     finding *each; /* to be freed */
     size_t count;
     double usual_size; /* the median over the fields that move and have digits; or 0 */
-    double lost_tail;  /* the largest tail that an array on the card was seen to lose; or 0 */
+    double lost_tail;  /* the most that a flushed tail took from a value on the card; or 0 */
 } finding_list;
 
 /* The first line of this kind in any of the runs' logs, or NULL. */

@@ -4,9 +4,6 @@
 
 #include "harness/program/judge/findings.h"
 
-/* Atomics move a result in its last digits; a race, a clock or a clock's seed, in its first. */
-#define NOT_BY_ROUNDING 1e-3
-
 typedef struct {
     const evidence *evidence;
     const build_evidence *build;

@@ -67,10 +67,12 @@ static bool is_carried(const hearing *h) {
 }
 
 /* Beside arrays that were compared, an output objects only to a gross change. A bias too small to
- * show in any value of an array may still show in its mean, and so may a tail that one lost. */
+ * show in any value of an array may still show in its mean, and so may a tail that one lost,
+ * unless the host has made more of it. */
 static bool is_gross(const hearing *h, const finding *f, decision found) {
     const deviation *d = &f->deviation;
-    if (d->change.size < h->findings.lost_tail || finding_is_residue(f, &h->findings))
+    if (d->change.size < BEYOND_NOISE * h->findings.lost_tail ||
+        finding_is_residue(f, &h->findings))
         return false;
     return d->change.size > fmax(NOT_BY_ROUNDING * d->largest,
                                  BEYOND_NOISE * fmax(d->noise.size, d->last_digit)) ||
