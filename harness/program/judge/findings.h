@@ -14,8 +14,7 @@ typedef struct {
     bool has_reference;
     bool moved;             /* in any run, so that it is computed and not merely echoed */
     bool has_grown;         /* its noise, a thousandfold since an earlier launch that had digits */
-    bool flips_as_rounding; /* its change is no more than the flips that rounding makes in its array
-                             */
+    bool flips_as_rounding; /* the build flips its array as often and as far as the seeds do */
     bool is_result; /* the ruling's figures stand for it; only verdict_with_findings sets this */
     deviation deviation;
     difference contrary; /* of that run from the precise one, where a tolerance applies */
