@@ -76,21 +76,32 @@ static void constants_are_paired_or_called_unknown(void **state) {
         {KERNEL("mov.f64 %r, " TENTH ";"), KERNEL(".loc 1 9 0\nmov.f32 %r, " TENTH_F ";"), ""},
         {KERNEL("mov.f64 %r, 0d3FF0000000000001;"), KERNEL(""), ""},
         /* another value, under either sign; 0, which is elsewhere too; an overflow; as integers */
-        {KERNEL("mov.f64 %r, " TENTH "; mov.f64 %s, 0dBFB999999999999A;"), KERNEL("mov.f32 %r, 0f3E000000;"), "7=0.125 7=-0.125"},
+        {KERNEL("mov.f64 %r, " TENTH "; mov.f64 %s, 0dBFB999999999999A;"),
+         KERNEL("mov.f32 %r, 0f3E000000; mov.f32 %s, 0fBE000000;"), "7=0.125 7=-0.125"},
         {KERNEL("mov.f64 %r, " TENTH ";\n.loc 1 8 0\nmov.f64 %s, " TENTH "; mov.f64 %t, 0d0000000000000000;"),
          KERNEL("mov.f32 %r, 0f00000000;\n.loc 1 8 0\nmov.f32 %s, " TENTH_F "; mov.f32 %t, 0f00000000;"), "7=0"},
         {KERNEL("mul.f64 %r, %a, " TENTH ";"), KERNEL("mul.f32 %r, %a, 0f7F800000;"), "7=inf"},
         {KERNEL("mov.u64 %r, 4591870180066957722;"), KERNEL("mov.u32 %r, 1040187392;"), "7=0.125"},
+        /* a value that the line has already; one of two copies; and another sign */
+        {KERNEL("max.f64 %r, %a, 0d0000000000000000; mul.f64 %r, %r, " TENTH ";"),
+         KERNEL("max.f32 %r, %a, 0f00000000; mul.f32 %r, %r, 0f00000000;"), "7=0"},
+        {KERNEL("mul.f64 %r, %a, " TENTH "; mul.f64 %s, %b, " TENTH ";"),
+         KERNEL("mul.f32 %r, %a, " TENTH_F "; mul.f32 %s, %b, 0f3E000000;"), "7?"},
+        {KERNEL("sub.f64 %r, %a, " TENTH ";"), KERNEL("add.f32 %r, %a, 0fBE000000;"), "7?"},
+        /* the same element and stride, and the next element */
+        {KERNEL("mul.wide.s32 %o, %i, 24; ld.global.f64 %r, [%p+16];"), KERNEL("mul.wide.s32 %o, %i, 12; ld.global.f32 %r, [%p+8];"), ""},
+        {KERNEL("ld.global.f64 %r, [%p+8];"), KERNEL("ld.global.f32 %r, [%p+8];"), "7?"},
         /* lost, gained, a factor for a divisor, another bound, and another count of turns */
         {KERNEL("mov.f64 %r, " TENTH ";"), KERNEL(""), "7?"},
         {KERNEL(""), KERNEL("mov.f32 %r, " TENTH_F ";"), "7?"},
-        {KERNEL("mul.f64 %r, %a, 0d3FD0000000000000;"), KERNEL("div.rn.f32 %r, %a, 0f40800001;"), "7? 7?"},
+        {KERNEL("mul.f64 %r, %a, 0d3FD0000000000000;"), KERNEL("div.rn.f32 %r, %a, 0f40800001;"), "7?"},
         {KERNEL("setp.lt.s32 %p, %i, 999;"), KERNEL("setp.lt.s32 %p, %i, 1000;"), "7?"},
         {KERNEL("add.f64 %r, %a, %b;"), KERNEL("add.f32 %r, %a, %b; add.f32 %r, %r, %b;"), "7?"},
         /* initial values: an array whose last float is 0, integers, and a struct */
         {HEADER ".const .f64 c = " TENTH ";", HEADER ".const .f32 c = 0f3E000000;", "0=0.125"},
         {HEADER ".const .b8 c[16] = {" TENTH_BYTES ", " TENTH_BYTES "};", HEADER ".const .b8 c[8] = {205, 204, 204, 61};", "0=0"},
         {HEADER ".global .b8 n[12] = {1, 0, 0, 0, 2, 0, 0, 0, 3};", HEADER ".global .b8 n[12] = {1, 0, 0, 0, 2, 0, 0, 0, 3};", ""},
+        {HEADER ".global .b8 s[16] = {3, 0, 0, 0, 0, 0, 0, 0, " TENTH_BYTES "};", HEADER ".global .b8 s[8] = {3, 0, 0, 0, 0, 0, 0, 62};", "0=0.125"},
         {HEADER ".global .u32 n = 2;", HEADER ".global .u32 n = 3;", "0?"},
         {HEADER ".global .b8 s[24] = {3, 0, 0, 0, 4, 0, 0, 0, " TENTH_BYTES "};", HEADER ".global .b8 s[16] = {3, 0, 0, 0, 4, 0, 0, 0, 205, 204, 204, 61};", ""},
         {HEADER ".global .b8 s[24] = {3, 0, 0, 0, 4, 0, 0, 0, " TENTH_BYTES "};", HEADER ".global .b8 s[16] = {3, 0, 0, 0, 4, 0, 0, 0, 0, 0, 0, 62};", "0?"},
@@ -145,6 +156,7 @@ static void nvcc_shows_each_kind_of_fold_and_none_in_its_math_library(void **sta
     nvcc_or_skip();
     assert_string_equal(folds_under_nvcc("folded.cu").text,
                         "21? 0=0.0001 7=3.457e-06 10=3.397e-06 14=inf");
+    assert_string_equal(folds_under_nvcc("decided.cu").text, "0? 5? 6? 7? 8? 9? 10? 11=0 13=3");
     assert_string_equal(folds_under_nvcc("functions.cu").text, "");
 }
 

@@ -4,6 +4,8 @@
 
 #include "harness/program/blame/places.h"
 
+#include <stdint.h>
+
 typedef enum {
     FOLD_OPERAND,
     FOLD_BYTES,  /* eight of a variable's initial value */
@@ -18,7 +20,8 @@ typedef struct {
     place place;    /* with no file, it goes by its owner */
     ptx_span owner; /* a function or a variable */
     bool is_variable;
-    size_t part; /* the survey's */
+    ptx_span body; /* of the function */
+    size_t part;   /* the survey's */
 } fold;
 
 typedef struct {
@@ -26,11 +29,22 @@ typedef struct {
     size_t count, capacity;
 } fold_list;
 
-/* Adds those of one unit, in the order of its text. An owner may point into the twin. With "" for
- * that, every variable with an initial value is unknown. */
+/* Adds those of one unit, in the order of its text. With "" for the twin, every
+ * variable with an initial value is unknown. */
 void folds_find(fold_list *list, const char *ptx, const char *twin, source_list *sources);
 
 /* Copies PTX, with float's value for each fold whose part is chosen. */
 void folds_copy(FILE *out, ptx_span text, const fold_list *list, const bool *chosen);
+
+static inline bool span_lies_in(ptx_span part, ptx_span whole) {
+    return (uintptr_t)part.start - (uintptr_t)whole.start < (uintptr_t)whole.length;
+}
+
+/* For the two halves of folds_find. */
+void folds_find_in_code(fold_list *list, const char *ptx, const char *twin, source_list *sources);
+void folds_find_in_variables(fold_list *list, const char *ptx, const char *twin);
+void folds_add(fold_list *list, fold f);
+/* How far a symbol agrees with one of the twin; more than its length if it does throughout. */
+int folds_likeness(ptx_span name, ptx_span twin);
 
 #endif

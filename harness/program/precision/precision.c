@@ -50,13 +50,14 @@ bool precision_is_stray(const precision_study *p, size_t line) {
     return false;
 }
 
-bool precision_may_have_run(const precision_study *p, size_t line) {
+bool precision_may_matter(const precision_study *p, const fold *f) {
     bool has_steps = false;
-    EACH_STEP (s, &p->survey) {
-        if (s->line == line && turns_of(p, s) > 0)
-            return true;
-        has_steps |= s->line == line;
-    }
+    EACH_STEP (s, &p->survey)
+        if (span_lies_in(s->instruction.whole, f->body)) {
+            if (turns_of(p, s) > 0)
+                return true;
+            has_steps = true;
+        }
     return !has_steps;
 }
 
@@ -72,12 +73,12 @@ static void count_parts(precision_study *p) {
         if (p->in_double && s->array != NO_PART)
             p->parts[s->array].counts |= turns_of(p, s) > 0;
     }
-    for (size_t i = 0; p->in_double && i < p->survey.folds.count; i++) {
-        const fold *f = &p->survey.folds.each[i];
-        p->parts[f->part].counts |= f->kind != FOLD_UNKNOWN && precision_may_have_run(p, f->part);
-    }
     for (size_t i = 0; i < p->survey.part_count; i++)
         p->lines_not_run += rounds[i] && !p->parts[i].counts;
+    for (size_t i = 0; p->in_double && i < p->survey.folds.count; i++) {
+        const fold *f = &p->survey.folds.each[i];
+        p->parts[f->part].counts |= f->kind != FOLD_UNKNOWN && precision_may_matter(p, f);
+    }
     free(rounds);
 }
 

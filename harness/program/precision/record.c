@@ -54,7 +54,7 @@ static program_reason untried_constants(phrase *where, const precision_study *p)
         }
     for (size_t i = 0; i < p->survey.folds.count; i++) {
         const fold *f = &p->survey.folds.each[i];
-        if (f->kind == FOLD_UNKNOWN && precision_may_have_run(p, f->part)) {
+        if (f->kind == FOLD_UNKNOWN && precision_may_matter(p, f)) {
             *where = survey_place(&p->survey.parts[f->part]);
             return REASON_CONSTANTS;
         }

@@ -214,7 +214,6 @@ static void read_folds(unit_reader *u, const char *twin) {
             f->is_variable
                 ? phrase_of("the initial value of %s", *plain.text ? plain.text : symbol.text).text
                 : name_of_function(u, f->owner).text);
-        f->owner = (ptx_span){0};
     }
 }
 

@@ -24,6 +24,7 @@ static const struct {
      "(float)static_cast<double (*)(double)>(::@)"},
     {" atan2 fmod hypot pow remainder rhypot ",
      "(float)static_cast<double (*)(double, double)>(::@)"},
+    {" ldexp scalbn ", "(float)static_cast<double (*)(double, int)>(::@)"},
     {" norm3d rnorm3d ", "(float)static_cast<double (*)(double, double, double)>(::@)"},
     {" sincos sincospi ",
      "[](double x, float *s, float *c) { double u, v; ::@(x, &u, &v); *s = u, *c = v; }"}};
