@@ -91,6 +91,9 @@ static void constants_are_paired_or_called_unknown(void **state) {
         /* the same element and stride, and the next element */
         {KERNEL("mul.wide.s32 %o, %i, 24; ld.global.f64 %r, [%p+16];"), KERNEL("mul.wide.s32 %o, %i, 12; ld.global.f32 %r, [%p+8];"), ""},
         {KERNEL("ld.global.f64 %r, [%p+8];"), KERNEL("ld.global.f32 %r, [%p+8];"), "7?"},
+        /* a member after two integers */
+        {KERNEL("ld.const.f64 %r, [s+16];") ".const .b8 s[24];", KERNEL("ld.const.f32 %r, [s+12];") ".const .b8 s[16];", ""},
+        {KERNEL("ld.const.f64 %r, [s+16];") ".const .b8 s[32];", KERNEL("ld.const.f32 %r, [s+12];") ".const .b8 s[16];", "7?"},
         /* lost, gained, a factor for a divisor, another bound, and another count of turns */
         {KERNEL("mov.f64 %r, " TENTH ";"), KERNEL(""), "7?"},
         {KERNEL(""), KERNEL("mov.f32 %r, " TENTH_F ";"), "7?"},

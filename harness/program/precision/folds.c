@@ -27,9 +27,14 @@ static int by_position(const void *left, const void *right) {
 
 void folds_find(fold_list *list, const char *ptx, const char *twin, source_list *sources) {
     const size_t first = list->count;
-    folds_find_in_variables(list, ptx, twin);
+    twin_pair pair;
+    module_read(&pair.original, ptx), places_read(&pair.original_places, ptx, sources);
+    module_read(&pair.twin, twin), places_read(&pair.twin_places, twin, sources);
+    folds_find_in_variables(list, &pair);
     if (*twin)
-        folds_find_in_code(list, ptx, twin, sources);
+        folds_find_in_code(list, &pair);
+    module_clear(&pair.original), places_clear(&pair.original_places);
+    module_clear(&pair.twin), places_clear(&pair.twin_places);
     if (list->count > first)
         qsort(list->each + first, list->count - first, sizeof *list->each, by_position);
 }

@@ -3,6 +3,7 @@
 #define HARNESS_PROGRAM_PRECISION_FOLDS_H
 
 #include "harness/program/blame/places.h"
+#include "harness/program/ptx/access.h"
 
 #include <stdint.h>
 
@@ -40,9 +41,16 @@ static inline bool span_lies_in(ptx_span part, ptx_span whole) {
     return (uintptr_t)part.start - (uintptr_t)whole.start < (uintptr_t)whole.length;
 }
 
-/* For the two halves of folds_find. */
-void folds_find_in_code(fold_list *list, const char *ptx, const char *twin, source_list *sources);
-void folds_find_in_variables(fold_list *list, const char *ptx, const char *twin);
+/* The rest is for the two halves of folds_find. */
+typedef struct {
+    ptx_module original, twin;
+    place_map original_places, twin_places;
+} twin_pair;
+
+void folds_find_in_code(fold_list *list, const twin_pair *pair);
+void folds_find_in_variables(fold_list *list, const twin_pair *pair);
+/* Whether it names a variable whose size in float is neither the same nor half. */
+bool folds_is_repacked(ptx_span name, const twin_pair *pair);
 void folds_add(fold_list *list, fold f);
 /* How far a symbol agrees with one of the twin; more than its length if it does throughout. */
 int folds_likeness(ptx_span name, ptx_span twin);

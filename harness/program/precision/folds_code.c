@@ -4,7 +4,6 @@
 #include "harness/base/allocation.h"
 #include "harness/program/precision/constant.h"
 #include "harness/program/precision/folds.h"
-#include "harness/program/ptx/access.h"
 #include "harness/program/ptx/value.h"
 
 #include <math.h>
@@ -53,8 +52,12 @@ static uint64_t unscaled(uint64_t n) {
     return n < sizeof(float) ? n : n >> __builtin_ctzll(n);
 }
 
+static uint64_t magnitude_of(ptx_span word) {
+    return *word.start == '-' ? -constant_bits(word) : constant_bits(word);
+}
+
 static void read_constant(item_list *items, item found, ptx_span opcode, ptx_span word) {
-    const uint64_t bits = constant_bits(word), size = *word.start == '-' ? -bits : bits;
+    const uint64_t bits = constant_bits(word), size = magnitude_of(word);
     found.is_moved = opcode_is_one_of(opcode, " mov st selp ");
     if (constant_is_real(word) || (found.is_moved && word.length >= DIGITS_OF_FLOAT)) {
         fold *f = &found.fold;
@@ -72,39 +75,42 @@ static void read_constant(item_list *items, item found, ptx_span opcode, ptx_spa
     }
 }
 
-/* A library lays out its own memory as it likes, so its offsets are left out. */
-static void read_access(item_list *items, item found, const ptx_instruction *i, ptx_span address) {
-    const char *plus = memchr(address.start, '+', (size_t)address.length);
-    const uint64_t offset = plus ? (uint64_t)llabs(strtoll(plus + 1, NULL, 0)) : 0;
-    const opcode_types types = opcode_types_of(i->opcode);
-    if (found.fold.place.through == SOURCE_USER)
+/* Offsets say nothing in a library's own memory, or in a struct that float packs otherwise. */
+static void read_access(item_list *items, item found, ptx_span opcode, ptx_span address,
+                        const twin_pair *pair) {
+    ptx_span words[2];
+    const uint64_t offset = ptx_elements(words, 2, address) == 2 ? magnitude_of(words[1]) : 0;
+    const opcode_types types = opcode_types_of(opcode);
+    if (found.fold.place.through == SOURCE_USER && !folds_is_repacked(*words, pair))
         add_item(items, found, ITEM_INTEGER,
                  types.result ? offset / (uint64_t)types.bytes : unscaled(offset));
-    for (int n = ptx_has(i->opcode, ".v4") ? 4 : ptx_has(i->opcode, ".v2") ? 2 : 1; n > 0; n--)
-        add_item(items, found, ITEM_ACCESS, (uint64_t)*i->opcode.start);
+    for (int n = ptx_has(opcode, ".v4") ? 4 : ptx_has(opcode, ".v2") ? 2 : 1; n > 0; n--)
+        add_item(items, found, ITEM_ACCESS, (uint64_t)*opcode.start);
 }
 
-static void read_instruction(item_list *items, item found, const ptx_instruction *i) {
+static void read_instruction(item_list *items, item found, const ptx_instruction *i,
+                             const twin_pair *pair) {
     for (const ptx_span *at = i->operands; at < i->operands + i->operand_count; at++) {
         ptx_span words[4];
         for (int n = *at->start == '[' ? 0 : ptx_elements(words, 4, *at); n-- > 0;)
             if (is_constant(words[n]))
                 read_constant(items, found, i->opcode, words[n]);
         if (*at->start == '[' && !ptx_has(i->opcode, ".param") && !ptx_has(i->opcode, ".local"))
-            read_access(items, found, i, *at);
+            read_access(items, found, i->opcode, *at, pair);
     }
     for (size_t k = 0; k < sizeof arithmetic / sizeof *arithmetic; k++)
         if (opcode_is_one_of(i->opcode, arithmetic[k]) && opcode_types_of(i->opcode).result)
             add_item(items, found, ITEM_ARITHMETIC, k);
 }
 
-static void read_function(item_list *items, const ptx_function *f, const place_map *places,
-                          item blank) {
+static void read_function(item_list *items, item blank, const ptx_function *f,
+                          const twin_pair *pair) {
     const char *next = f->body.start, *end = next + f->body.length;
     for (ptx_instruction i; ptx_next_statement(&i, &next) && next <= end;) {
-        const place at = places_of(places, &i);
+        const place at =
+            places_of(blank.side == TWIN ? &pair->twin_places : &pair->original_places, &i);
         blank.fold.place = at.file && at.line > 0 ? at : (place){0};
-        read_instruction(items, blank, &i);
+        read_instruction(items, blank, &i, pair);
     }
 }
 
@@ -248,23 +254,17 @@ static void explain_function(fold_list *list, item_list *all) {
     free(left.each);
 }
 
-void folds_find_in_code(fold_list *list, const char *ptx, const char *twin, source_list *sources) {
-    ptx_module own, other;
-    place_map own_places, other_places;
-    module_read(&own, ptx), places_read(&own_places, ptx, sources);
-    module_read(&other, twin), places_read(&other_places, twin, sources);
-    for (size_t k = 0; k < own.function_count; k++) {
-        const ptx_function *f = &own.functions[k];
+void folds_find_in_code(fold_list *list, const twin_pair *pair) {
+    for (size_t k = 0; k < pair->original.function_count; k++) {
+        const ptx_function *f = &pair->original.functions[k];
         const fold blank = {.owner = f->name, .body = f->body};
         item_list all = {0};
-        read_function(&all, f, &own_places, (item){.side = ORIGINAL, .fold = blank});
-        if (other.function_count > 0)
-            read_function(&all, twin_of_function(&other, f->name), &other_places,
-                          (item){.side = TWIN, .fold = blank});
+        read_function(&all, (item){.side = ORIGINAL, .fold = blank}, f, pair);
+        if (pair->twin.function_count > 0)
+            read_function(&all, (item){.side = TWIN, .fold = blank},
+                          twin_of_function(&pair->twin, f->name), pair);
         if (all.count > 0)
             explain_function(list, &all);
         free(all.each);
     }
-    places_clear(&own_places), places_clear(&other_places);
-    module_clear(&own), module_clear(&other);
 }

@@ -2,7 +2,6 @@
 #include "harness/base/allocation.h"
 #include "harness/program/precision/constant.h"
 #include "harness/program/precision/folds.h"
-#include "harness/program/ptx/access.h"
 
 #include <string.h>
 #include <sys/param.h>
@@ -17,13 +16,18 @@ typedef struct {
     size_t count, capacity;
 } initial_value;
 
-static initial_value value_of(ptx_span name) {
+static initial_value shape_of(ptx_span name) {
     const char *type = name.start, *next = name.start + name.length;
     while (*type != '.')
         type--;
     initial_value v = {.element = MAX(strtoul(type + 2, NULL, 10) / 8, 1)};
     v.size = v.element * (*next == '[' ? strtoul(next + 1, NULL, 10) : 1);
-    next += strcspn(next, "=;");
+    return v;
+}
+
+static initial_value value_of(ptx_span name) {
+    initial_value v = shape_of(name);
+    const char *next = name.start + strcspn(name.start, "=;");
     size_t at = 0;
     for (ptx_span t; (t = ptx_next_token(&next)).length > 0 && *t.start != ';';) {
         if (*t.start == '-')
@@ -95,20 +99,29 @@ static bool agrees_in_order(const initial_value *own, const initial_value *twin)
     return take(&at, twin, 0) && at == twin->count;
 }
 
-void folds_find_in_variables(fold_list *list, const char *ptx, const char *twin) {
-    ptx_module own, other;
-    module_read(&own, ptx), module_read(&other, twin);
-    for (size_t i = 0; i < own.variable_count; i++) {
-        const ptx_span name = own.variables[i];
-        initial_value in_double = value_of(name), in_float = {0};
-        for (size_t k = 0; k < other.variable_count && !in_float.element; k++)
-            if (folds_likeness(name, other.variables[k]) > name.length)
-                in_float = value_of(other.variables[k]);
+static const ptx_span *variable_like(ptx_span name, const ptx_module *m) {
+    for (size_t k = 0; k < m->variable_count; k++)
+        if (folds_likeness(name, m->variables[k]) > name.length)
+            return &m->variables[k];
+    return NULL;
+}
+
+bool folds_is_repacked(ptx_span name, const twin_pair *pair) {
+    const ptx_span *own = variable_like(name, &pair->original),
+                   *twin = variable_like(name, &pair->twin);
+    return own && twin && shape_of(*own).size != 2 * shape_of(*twin).size &&
+           shape_of(*own).size != shape_of(*twin).size;
+}
+
+void folds_find_in_variables(fold_list *list, const twin_pair *pair) {
+    for (size_t i = 0; i < pair->original.variable_count; i++) {
+        const ptx_span name = pair->original.variables[i], *twin = variable_like(name, &pair->twin);
+        const initial_value in_double = value_of(name),
+                            in_float = twin ? value_of(*twin) : (initial_value){0};
         if (!(in_double.size == 2 * in_float.size
                   ? pair_by_position(list, name, &in_double, &in_float)
                   : agrees_in_order(&in_double, &in_float)))
             folds_add(list, (fold){FOLD_UNKNOWN, .owner = name, true});
         free(in_double.words), free(in_float.words);
     }
-    module_clear(&own), module_clear(&other);
 }
