@@ -40,11 +40,11 @@ __device__ __forceinline__ float moderating_scale(float number) {
 }
 
 // The same bits as 1 / number, except that a subnormal may be one off, and an infinity may be NaN.
+// An infinite number gives NaN too: zero would hide a pivot that has overflowed from every check.
 __device__ __forceinline__ float rounded_reciprocal(float number) {
     const float scale = moderating_scale(number);
     const float rough = scale * rough_reciprocal(scale * number);
-    // fminf drops the NaN that an infinite number would bring.
-    return fmaf(rough, fminf(fmaf(-number, rough, 1), 1), rough);
+    return fmaf(rough, fmaf(-number, rough, 1), rough);
 }
 
 // The bits of rounded_reciprocal, where `rough` is finite and not zero.

@@ -2,6 +2,8 @@
 #include "filled_card.cuh"
 #include "hostile.cuh"
 
+#include <limits>
+
 namespace {
 
 constexpr int64_t long_n = 12000;
@@ -149,6 +151,27 @@ void a_stiff_layer_hides_no_neumann_matrix(void **) {
     });
 }
 
+// Every row is dominant and finite, and in each system one has a pivot that is not.
+void a_pivot_that_overflows_is_flagged(void **) {
+    in_both_precisions([](auto zero) {
+        using Real = decltype(zero);
+        constexpr Real huge = std::numeric_limits<Real>::max();
+        for (int64_t n : {int64_t(40), long_n}) {
+            Systems<Real> systems = Systems<Real>::of_family("random", n, 3);
+            auto &[a, b, c, d] = systems.arrays;
+            for (size_t at = 0; at < d.size(); at++) {
+                const bool overflows = at % size_t(n) == 12 + at / size_t(n);
+                a[at] = -huge / 8, b[at] = overflows ? huge : huge / 2, c[at] = huge / 8;
+                d[at] *= huge / 1024;
+            }
+            count_solved(systems, "overflow");
+            systems.share_first_matrix();
+            count_solved(systems, "overflow with one matrix", true);
+            count_solved(systems, "overflow with shifts", true, {Real(0)});
+        }
+    });
+}
+
 void a_singular_shift_is_flagged_and_changes_no_other(void **) {
     in_both_precisions([](auto zero) {
         using Real = decltype(zero);
@@ -177,6 +200,7 @@ int main() {
         cmocka_unit_test(only_the_singular_mode_of_a_pressure_solve_is_flagged),
         cmocka_unit_test(waves_are_right_or_flagged),
         cmocka_unit_test(hostile_systems_are_right_or_flagged),
+        cmocka_unit_test(a_pivot_that_overflows_is_flagged),
         cmocka_unit_test(a_singular_shift_is_flagged_and_changes_no_other),
         cmocka_unit_test(a_stiff_layer_hides_no_neumann_matrix),
     };

@@ -11,7 +11,7 @@ constexpr int mantissas = 1 << 23, exponents = 256, threads = 64;
 
 __device__ bool is_right(float number) {
     const float found = pcr::rounded_reciprocal(number), precise = 1 / number;
-    if (!isfinite(precise))
+    if (!isfinite(precise) || !isfinite(number))
         return !isfinite(found);
     const bool is_subnormal = precise != 0 && fabsf(precise) < FLT_MIN;
     return fabsf(found - precise) <= (is_subnormal ? FLT_TRUE_MIN : 0);

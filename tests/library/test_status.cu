@@ -169,9 +169,7 @@ void check_isolation(pcr_method method, const pcr_shape &shape) {
     const Solved<Real> spoiled = run_library(method, systems, shape);
 
     for (size_t s : {1u, 3u, 5u}) {
-        // An infinite diagonal has a finite limit, which PCR_HYBRID may return.
-        if (s != 3 || method != PCR_HYBRID)
-            assert_int_equal(spoiled.status[s], PCR_SYSTEM_BREAKDOWN);
+        assert_int_equal(spoiled.status[s], PCR_SYSTEM_BREAKDOWN);
         clean.status[s] = spoiled.status[s];
         std::copy_n(&spoiled.x[s * n], n, &clean.x[s * n]);
     }
