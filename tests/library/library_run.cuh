@@ -16,6 +16,20 @@ extern "C" {
 #include "reference/reference.h"
 }
 
+#ifdef __SANITIZE_ADDRESS__
+#include <sanitizer/asan_interface.h>
+#endif
+
+// AddressSanitizer then reports a read of them, unless it shares 8 bytes with a later open one.
+template <typename T>
+void set_off_limits([[maybe_unused]] T *items, [[maybe_unused]] size_t count,
+                    [[maybe_unused]] bool closed) {
+#ifdef __SANITIZE_ADDRESS__
+    (closed ? __asan_poison_memory_region : __asan_unpoison_memory_region)(items,
+                                                                           count * sizeof(T));
+#endif
+}
+
 template <typename T>
 bool same_bits(const std::vector<T> &left, const std::vector<T> &right) {
     return left.size() == right.size() &&
@@ -152,11 +166,18 @@ Solved<Real> run_library(pcr_method method, const Systems<Real> &systems, pcr_sh
                      at(ARRAY_D), at(x_array), status.get(), workspace.get() + 1, bytes, nullptr);
     };
     const DeviceCopy on_device(shifts);
+    for (int array = 0; array <= ARRAY_COUNT; array++) {
+        set_off_limits(device[array].get(), host[array].size(), true);
+        for (int64_t at_row = 0; at_row < batch * n; at_row++)
+            set_off_limits(device[array].get() + index(array, at_row / n, at_row % n), 1, false);
+    }
     assert_int_equal(shifts.empty()
                          ? call(for_type<Real>(pcr_solve_f32, pcr_solve_f64))
                          : call(for_type<Real>(pcr_solve_shifted_f32, pcr_solve_shifted_f64),
                                 on_device.get(), PCR_NO_PIN),
                      PCR_OK);
+    for (int array = 0; array <= ARRAY_COUNT; array++)
+        set_off_limits(device[array].get(), host[array].size(), false);
 
     Solved<Real> solved = {{}, status.fetch()};
     const std::vector<Real> output = device[x_array].fetch();

@@ -172,6 +172,19 @@ void a_pivot_that_overflows_is_flagged(void **) {
     });
 }
 
+// The short cut cannot invert such pivots, and must leave them to the long way.
+void tiny_dominant_rows_with_shifts_are_solved(void **) {
+    in_both_precisions([](auto zero) {
+        using Real = decltype(zero);
+        constexpr Real tiny = std::numeric_limits<Real>::min();
+        Systems<Real> systems = Systems<Real>::of_family("random", 40, 3);
+        auto &[a, b, c, d] = systems.arrays;
+        for (size_t at = 0; at < d.size(); at++)
+            a[at] = c[at] = -tiny, b[at] = 3 * tiny, d[at] *= 1024 * tiny;
+        assert_int_equal(count_solved(systems, "tiny rows", true, {Real(0)}), 3);
+    });
+}
+
 void a_singular_shift_is_flagged_and_changes_no_other(void **) {
     in_both_precisions([](auto zero) {
         using Real = decltype(zero);
@@ -201,6 +214,7 @@ int main() {
         cmocka_unit_test(waves_are_right_or_flagged),
         cmocka_unit_test(hostile_systems_are_right_or_flagged),
         cmocka_unit_test(a_pivot_that_overflows_is_flagged),
+        cmocka_unit_test(tiny_dominant_rows_with_shifts_are_solved),
         cmocka_unit_test(a_singular_shift_is_flagged_and_changes_no_other),
         cmocka_unit_test(a_stiff_layer_hides_no_neumann_matrix),
     };
