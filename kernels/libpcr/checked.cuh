@@ -64,7 +64,9 @@ struct Residual {
         const Real seam = is_given && team.position == 0 ? fabs(first - ends.first) : 0;
         const Real residual = fabs(fma(-row.c, after, partial));
         const auto fits = [&](Real of_x, Real of_matrix, Real shares) {
-            return isfinite(of_x) && shares * seam <= of_x &&
+            // Underflow in A x would hide a residual, unless x is as good as zero itself.
+            const bool is_visible = of_matrix * of_x >= shares * least || of_x <= Rows * least;
+            return is_visible && isfinite(of_x) && shares * seam <= of_x &&
                    shares * residual <= fma(of_matrix, of_x, least);
         };
         if (fits(budget, largest, 1))

@@ -128,6 +128,20 @@ void hostile_systems_are_right_or_flagged(void **) {
     });
 }
 
+void systems_near_underflow_are_right_or_flagged(void **) {
+    in_both_precisions([](auto zero) {
+        using Real = decltype(zero);
+        constexpr int count = 40, n = 100, least = std::numeric_limits<Real>::min_exponent;
+        auto systems = Systems<Real>::of_family("dominant", n, count);
+        for (int array = 0; array < ARRAY_COUNT; array++)
+            for (size_t at = 0; at < size_t(count) * n; at++)
+                systems.arrays[array][at] =
+                    ldexp(systems.arrays[array][at],
+                          array == ARRAY_D ? least + 20 - int(at / n) : least + 30);
+        assert_in_range(count_solved(systems, "near underflow"), 15, count - 1);
+    });
+}
+
 // Rounding in the stiff rows gives the matrix a pivot far larger than its other rows would.
 void a_stiff_layer_hides_no_neumann_matrix(void **) {
     in_both_precisions([](auto zero) {
@@ -216,6 +230,7 @@ int main() {
         cmocka_unit_test(a_pivot_that_overflows_is_flagged),
         cmocka_unit_test(tiny_dominant_rows_with_shifts_are_solved),
         cmocka_unit_test(a_singular_shift_is_flagged_and_changes_no_other),
+        cmocka_unit_test(systems_near_underflow_are_right_or_flagged),
         cmocka_unit_test(a_stiff_layer_hides_no_neumann_matrix),
     };
     return cmocka_run_group_tests(tests, nullptr, nullptr);
