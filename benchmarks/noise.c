@@ -76,7 +76,7 @@ static bool measure(judgement *j, const char *source, const char *flags, const c
     request = (program_request){build,
                                 run,
                                 .on_gpu = true,
-                                compute_capability,
+                                .compute_capability = compute_capability,
                                 .outputs = {{"*.f64", RAW_F64}},
                                 .output_count = 1,
                                 .tolerances = {NAN, NAN, NAN}};

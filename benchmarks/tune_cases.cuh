@@ -62,6 +62,13 @@ struct TuneCase {
     std::vector<TimedTile> tiles = {};
     double ceiling = 0; // in microseconds
 
+    // The times of small batches are rough, and most solves have their own matrices and no
+    // pivoting.
+    double weight(const pcr::Card &card) const {
+        const bool is_usual = kernel.sharing == Sharing::none && kernel.method != PCR_PIVOTING;
+        return card.caches(shape, kernel.element_size) ? 0.5 : is_usual ? 4 : 1;
+    }
+
     double best_time() const {
         double best = INFINITY;
         for (const TimedTile &tile : tiles)

@@ -87,7 +87,7 @@ class LeastSquares {
                 };
                 // A cost is the fourth power of a time.
                 const double miss = log(std::visit(cost, planner)) / 4 - log(tile.microseconds);
-                const double weight = pow(best / tile.microseconds, focus);
+                const double weight = sqrt(one.weight(card)) * pow(best / tile.microseconds, focus);
                 misses.emplace_back(miss, weight);
                 sum += weight * weight * miss, total += weight * weight;
             }
@@ -107,7 +107,7 @@ inline double loss_of(const TileTimes &times, const pcr::Tuning &tuning) {
     double sum = 0;
     for (const TuneCase &one : times.cases) {
         const double lost = one.chosen_time(card) / one.best_time() - 1;
-        sum += lost * (1 + 5 * lost);
+        sum += one.weight(card) * lost * (1 + 5 * lost);
     }
     return sum;
 }

@@ -45,8 +45,9 @@ void for_each_candidate(const Planner &planner, Visit visit) {
             return;
         if (size.boxed || size.rhs_only || card.caches(shape, size.element_size))
             return visit(plan, blocks);
-        for (Prefetch prefetch : {Prefetch::chosen, Prefetch::declined})
-            plan.prefetch = prefetch, visit(plan, blocks);
+        if (!size.skew) // whose vectors give the cache enough requests already
+            plan.prefetch = Prefetch::chosen, visit(plan, blocks);
+        plan.prefetch = Prefetch::declined, visit(plan, blocks);
     };
     planner.for_each_team([&](Plan plan, int most_threads) {
         TileSize &size = plan.size;

@@ -82,7 +82,8 @@ inline double memory_time(const Tuning &tuned, const Plan &plan, int rows_in_reg
                            tuned.rest_in_sweep * rows_in_registers +
                            start / size.element_size / size.elements();
     // A prefetch joins short runs and fills those rests, but every line passes the cache twice.
-    const double unfetched = tuned.unfetched_runs * runs + tuned.unfetched_rest / filling.blocks;
+    const double unfetched =
+        tuned.unfetched_runs * runs + tuned.unfetched_rest / (filling.blocks * filling.blocks);
     const double fetching = (plan.prefetch == Prefetch::chosen ? tuned.prefetching : 0) +
                             (plan.prefetch == Prefetch::declined ? unfetched : 0);
     return (1 + runs + words + resting + fetching) * (filling.cached ? tuned.from_cache : 1);
