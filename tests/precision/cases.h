@@ -53,7 +53,7 @@ static const precision_case precision_cases[] = {
     {"precision-table", "folded.cu --tol 1e-5 -- table",
      0, "safe unsafe safe", "0", "", .words = {"the initial value of losses: these constants need double"}},
     {"precision-turns", "folded.cu --tol 1e-5 --require program-float -- steps",
-     1, "safe inconclusive safe", "", "", .words = {"from the constants at folded.cu:21", "with host code and constants in double"}},
+     1, "safe inconclusive safe", "", "", .words = {"folded.cu:21. A real build", "with host code and constants in double"}},
     {"precision-no-twin", "--run './folded interest' --tol 1e-5",
      0, "safe inconclusive safe", "", "", .words = {"nvcc did not compile that here", "with host code and constants in double"}, "test -x folded || nvcc -arch=sm_75 -lineinfo folded.cu -o folded"},
     {"precision-iterations", "iterations.cu --tol 1e-5",
