@@ -91,6 +91,30 @@ static void on_a_gpu_only_a_language_for_the_host_may_miss_the_flags(void **stat
     assert_int_equal(flaw_on_gpu("-gpu=fastmath", "-D__CUDA_ARCH__=900"), REASON_NONE);
 }
 
+/* Of a baseline for a GPU that nvcc made, and in which host.c got `options`. */
+static provenance baseline_with(const char *options) {
+    new_project("beside nvcc");
+    program_build b = {.recipe = {"precise", ""}};
+    b.job.folder = (char *)project;
+    log_write(project, LOG_UNIT, "1");
+    log_write(project, LOG_COMMAND, "%s\t%s\t-c\thost.c", project, options);
+    log_write(project, LOG_NEW_FILE, "%s/a.out", project);
+    log_write(project, LOG_ENDING, "0\t0\t1\t%s", project);
+    log_read(&b.job.log, project);
+    const program_request request = {.build = "make", .on_gpu = true};
+    const provenance found = provenance_of(&b, true, &b.job.log, &(sandbox){0}, &request);
+    log_clear(&b.job.log);
+    return found;
+}
+
+static void fast_math_for_the_host_leaves_kernels_precise(void **state) {
+    (void)state;
+    const provenance for_host = baseline_with("-ffast-math");
+    assert_int_equal(for_host.flaw, REASON_NONE);
+    assert_string_equal(for_host.host_flag.text, "-ffast-math");
+    assert_int_equal(baseline_with("-ffast-math\t-fopenacc").flaw, REASON_NOT_PRECISE);
+}
+
 static void a_later_precise_model_undoes_the_flags(void **state) {
     (void)state;
     assert_int_equal(flaw_on_gpu("-ffast-math", "-fopenmp\t-ffp-model=precise\t-ffast-math"),
@@ -158,6 +182,7 @@ int main(void) {
         cmocka_unit_test(nvcc_does_not_vouch_for_the_host_compiler),
         cmocka_unit_test(the_flags_must_reach_every_source),
         cmocka_unit_test(on_a_gpu_only_a_language_for_the_host_may_miss_the_flags),
+        cmocka_unit_test(fast_math_for_the_host_leaves_kernels_precise),
         cmocka_unit_test(a_later_precise_model_undoes_the_flags),
         cmocka_unit_test(only_the_last_ending_tells_the_language),
         cmocka_unit_test(old_code_is_never_safe),

@@ -12,7 +12,7 @@
 
 #define OFFLOAD_FLAGS                                                                              \
     "-@(fopenacc|foffload*|fopenmp?(-targets=*)|-offload-arch=*|acc?(=*)|mp=gpu*|cuda|gpu=*|"      \
-    "stdpar*)"
+    "stdpar*|-cuda-gpu-arch=*)"
 #define NVCC_DEVICE_PASS "-D__CUDA_ARCH__=*"
 
 typedef struct {
@@ -31,7 +31,7 @@ typedef struct {
 static void find(inquiry *q, program_reason flaw, const char *path) {
     const char *name = path_lies_in(path, q->project) ? path + strlen(q->project) + 1 : path;
     if (!q->found.flaw && !(*name && ignore_names_file(&q->request->ignored, name)))
-        q->found = (provenance){flaw, phrase_of("%s", name)};
+        q->found.flaw = flaw, q->found.subject = phrase_of("%s", name);
 }
 
 static const char *users_path(const inquiry *q, const char *path) {
@@ -135,6 +135,13 @@ static void note_source(inquiry *q, const word_list *command, const char *path, 
     free(product);
 }
 
+static void note_fast_baseline(inquiry *q, const word_list *command, const char *flag) {
+    if (q->request->on_gpu && q->spares_host && !has_word(command, OFFLOAD_FLAGS))
+        q->found.host_flag = phrase_of("%s", flag);
+    else if (!q->found.flaw)
+        q->found.flaw = REASON_NOT_PRECISE, q->found.subject = phrase_of("%s", flag);
+}
+
 /* The first word is the command's folder. CMake's tests of the compiler are no part of the program.
  * A command that names no product may still compile, but may as well only copy a source. */
 static void check_command(inquiry *q, const word_list *command, bool is_baseline) {
@@ -151,8 +158,8 @@ static void check_command(inquiry *q, const word_list *command, bool is_baseline
         return;
     for (char **word = command->words + 1; *word; word++) {
         if (is_baseline && math_flag_is_foreign(*word) && math_flag_in_force(command, *word) &&
-            !words_have(&q->flags, *word) && !q->found.flaw)
-            q->found = (provenance){REASON_NOT_PRECISE, phrase_of("%s", *word)};
+            !words_have(&q->flags, *word))
+            note_fast_baseline(q, command, *word);
         char *path = NULL;
         if (is_source(*word) && !text_starts(word[-1], "-dumpbase") &&
             age_of(&path, q, *command->words, *word) != FILE_GONE && !strstr(path, "/CMakeFiles/"))

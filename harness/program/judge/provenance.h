@@ -12,6 +12,7 @@
 typedef struct {
     program_reason flaw; /* REASON_NONE if there is none */
     phrase subject;      /* the file or the flag; may be empty */
+    phrase host_flag; /* fast math in the baseline that reaches none of nvcc's kernels; or empty */
 } provenance;
 
 provenance provenance_of(const program_build *b, bool is_baseline, const event_log *run,

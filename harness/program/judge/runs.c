@@ -150,6 +150,10 @@ bool judgement_time(judgement *j, candidate *c, failure *why) {
         return true;
     c->provenance =
         provenance_of(&c->build, c == j->precise, &run->job.log, &j->sandbox, j->request);
+    /* A build that may change the host's code needs a baseline that is precise there too. */
+    const phrase host_flag = j->precise->provenance.host_flag;
+    if (*host_flag.text && !c->provenance.flaw && !build_spares_host(&c->build))
+        c->provenance = (provenance){REASON_NOT_PRECISE, .subject = host_flag};
     c->evidence.flaw = c->provenance.flaw;
     note_code(c, j, &run->job);
     return true;
