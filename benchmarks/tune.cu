@@ -51,7 +51,8 @@ void print_value(FILE *out, double constant) {
     (void)fprintf(out, ", %.3g", constant);
 }
 void print_value(FILE *out, const pcr::Effort &e) {
-    (void)fprintf(out, ", {%.3g, %.3g, %.3g, %.3g}", e.row, e.thread, e.level, e.lone_block);
+    (void)fprintf(out, ", {%.3g, %.3g, %.3g, %.3g, %.3g}", e.row, e.thread, e.level, e.lone_block,
+                  e.unfetched);
 }
 void print_value(FILE *out, pcr::CardKey card) {
     (void)fprintf(out, ", {%d, %d}", card.multiprocessors, card.cache_bytes);

@@ -62,11 +62,9 @@ struct TuneCase {
     std::vector<TimedTile> tiles = {};
     double ceiling = 0; // in microseconds
 
-    // The times of small batches are rough, and most solves have their own matrices and no
-    // pivoting.
-    double weight(const pcr::Card &card) const {
-        const bool is_usual = kernel.sharing == Sharing::none && kernel.method != PCR_PIVOTING;
-        return card.caches(shape, kernel.element_size) ? 0.5 : is_usual ? 4 : 1;
+    // One family of matrices is timed, and the other methods' best tiles depend on the family.
+    double weight() const {
+        return kernel.method != PCR_HYBRID ? 0.25 : kernel.sharing == Sharing::none ? 4 : 1;
     }
 
     double best_time() const {

@@ -53,8 +53,8 @@ class Launcher {
     Mover choose_mover() {
         if (!arrays.x || !card.has_tma() || !tiling.vectors || tiling.gap_shift != no_gaps)
             return Mover::threads;
-        if (tiling.single_run)
-            return Mover::tma_by_run;
+        if (tiling.single_run) // TMA is slower to start
+            return card.is_filled_by(tiling.shape) ? Mover::tma_by_run : Mover::threads;
         return describe_arrays() ? Mover::tma_by_box : Mover::threads;
     }
 

@@ -89,7 +89,7 @@ class PivotingPlanner {
     }
 
     // It counts steps of a thread's sweep: the work, and the block's waits, which others may fill.
-    // Each conflict adds a share to a step, and so does the want of another block.
+    // Each conflict adds a share to a step, as does the want of another block or of a prefetch.
     double arithmetic_time(const Plan &plan, int conflicts, const Filling &filling) const {
         const Tuning &tuned = *card.tuning;
         const double step =
@@ -105,6 +105,7 @@ class PivotingPlanner {
             tuned.pivoting_step_wait * steps + tuned.pivoting_level_wait * size.levels();
         return step * (work + wait / filling.blocks) / size.elements() *
                (1 + (filling.at_once ? 0 : tuned.pivoting_lone_block / filling.blocks)) *
+               (1 + (plan.prefetch == Prefetch::declined ? tuned.pivoting_unfetched : 0)) *
                filling.imbalance;
     }
 

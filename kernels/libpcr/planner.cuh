@@ -53,7 +53,7 @@ struct Planner {
         // block_start bytes of d cross memory as the card starts a block.
         const double start = filling.cached || rhs_only ? 0 : tuned.block_start / element_size;
         return soft_maximum(memory_time(tuned, plan, grain.rows, filling),
-                            arithmetic_time(tuned, plan.size, grain, tuned.*builds.effort, filling),
+                            arithmetic_time(tuned, plan, grain, tuned.*builds.effort, filling),
                             start / plan.size.elements());
     }
 };

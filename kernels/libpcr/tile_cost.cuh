@@ -1,5 +1,4 @@
-// How long a row takes in a given tile, in units of the memory ceiling. The constants only rank the
-// candidates. `make tune` fits them to every candidate's cold time.
+// How long a row takes in a tile, in units of the memory ceiling. `make tune` fits the constants.
 #ifndef KERNELS_LIBPCR_TILE_COST_CUH
 #define KERNELS_LIBPCR_TILE_COST_CUH
 
@@ -42,8 +41,9 @@ inline Filling filling_of(const Card &card, const pcr_shape &shape, const TileSi
             busiest <= most_blocks};
 }
 
-inline double arithmetic_time(const Tuning &tuned, const TileSize &size, const Grain &grain,
+inline double arithmetic_time(const Tuning &tuned, const Plan &plan, const Grain &grain,
                               const Effort &effort, const Filling &filling) {
+    const TileSize &size = plan.size;
     // A tight grain parks its unknowns, which adds to each row.
     const double thread = grain.rows * (grain.tight ? 1 + tuned.parking : 1) + effort.thread +
                           effort.level * size.levels();
@@ -58,7 +58,8 @@ inline double arithmetic_time(const Tuning &tuned, const TileSize &size, const G
     // A multiprocessor could solve matrix_row rows while a thread copies one of a shared matrix.
     const double copying =
         size.rhs_only ? tuned.matrix_row * size.rows / size.threads() / filling.rows : 0;
-    const double slowdown = (1 + waiting) * (1 + idling) * filling.imbalance;
+    const double unfetched = plan.prefetch == Prefetch::declined ? effort.unfetched : 0;
+    const double slowdown = (1 + waiting) * (1 + unfetched) * (1 + idling) * filling.imbalance;
     return effort.row * thread * size.threads() / size.elements() * slowdown + copying;
 }
 
@@ -81,11 +82,9 @@ inline double memory_time(const Tuning &tuned, const Plan &plan, int rows_in_reg
     const double resting = tuned.lone_block / filling.blocks +
                            tuned.rest_in_sweep * rows_in_registers +
                            start / size.element_size / size.elements();
-    // A prefetch joins short runs and fills those rests, but every line passes the cache twice.
-    const double unfetched =
-        tuned.unfetched_runs * runs + tuned.unfetched_rest / (filling.blocks * filling.blocks);
+    // A prefetch joins short runs, but every line then passes the cache twice.
     const double fetching = (plan.prefetch == Prefetch::chosen ? tuned.prefetching : 0) +
-                            (plan.prefetch == Prefetch::declined ? unfetched : 0);
+                            (plan.prefetch == Prefetch::declined ? tuned.unfetched_runs * runs : 0);
     return (1 + runs + words + resting + fetching) * (filling.cached ? tuned.from_cache : 1);
 }
 

@@ -103,6 +103,16 @@ void any_stride_and_any_start(void **) {
     });
 }
 
+// A batch must fill the card before TMA moves its runs.
+void long_systems_that_fill_the_card(void **) {
+    in_both_precisions([](auto zero) {
+        constexpr int64_t n = 14001;
+        const int64_t batch = 4096 * int64_t(current_card().multiprocessors) / n + 2;
+        for (pcr_method method : {PCR_HYBRID, PCR_ACCURATE, PCR_PIVOTING})
+            check<decltype(zero)>(method, pcr_contiguous(n, batch, n), Matrices::own, true, {1});
+    });
+}
+
 // With one matrix a block takes many tiles, and so comes back to each of its two stages.
 void many_tiles_for_each_block(void **) {
     skip_without_device();
@@ -131,9 +141,13 @@ void a_card_without_tma(void **state) {
 
 int main() {
     const CMUnitTest tests[] = {
-        cmocka_unit_test(each_build_of_hybrid),     cmocka_unit_test(each_build_of_accurate),
-        cmocka_unit_test(boxes_and_gaps),           cmocka_unit_test(many_tiles_for_each_block),
-        cmocka_unit_test(any_stride_and_any_start), cmocka_unit_test(a_card_without_tma),
+        cmocka_unit_test(each_build_of_hybrid),
+        cmocka_unit_test(each_build_of_accurate),
+        cmocka_unit_test(boxes_and_gaps),
+        cmocka_unit_test(many_tiles_for_each_block),
+        cmocka_unit_test(any_stride_and_any_start),
+        cmocka_unit_test(long_systems_that_fill_the_card),
+        cmocka_unit_test(a_card_without_tma),
     };
     return cmocka_run_group_tests(tests, nullptr, nullptr);
 }
