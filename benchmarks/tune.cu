@@ -102,11 +102,13 @@ void fit(const std::string &path) {
 
 } // namespace
 
-int main(int argc, char **argv) {
+int main(int argc, char **argv) try {
     const bool only_times = argc == 2 && strcmp(argv[1], "time") == 0;
     const bool only_fits = argc == 3 && strcmp(argv[1], "fit") == 0;
     require(argc == 1 || only_times || only_fits, "usage: tune [time | fit FILE]");
     const std::string path = only_fits ? argv[2] : time_all();
     if (!only_times)
         fit(path);
+} catch (const std::exception &error) {
+    require(false, error.what());
 }

@@ -94,7 +94,7 @@ static void on_a_gpu_only_a_language_for_the_host_may_miss_the_flags(void **stat
 /* Of a baseline for a GPU that nvcc made, and in which host.c got `options`. */
 static provenance baseline_with(const char *options) {
     new_project("beside nvcc");
-    program_build b = {.recipe = {"precise", ""}};
+    program_build b = {.recipe = {.name = "precise", .flags = ""}};
     b.job.folder = (char *)project;
     log_write(project, LOG_UNIT, "1");
     log_write(project, LOG_COMMAND, "%s\t%s\t-c\thost.c", project, options);
