@@ -52,7 +52,6 @@ std::vector<TunedKernel> tuned_kernels() {
 
 struct TimedTile {
     pcr::Plan plan;
-    pcr::Filling filling;
     double microseconds;
 };
 
@@ -113,8 +112,8 @@ inline std::vector<TuneCase> tune_cases(const pcr::Card &card) {
             for (const pcr_shape &shape : tuning_shapes()) {
                 TuneCase one = {kernel, shape};
                 one.shape.shared_matrix = kernel.sharing != Sharing::none;
-                const auto add = [&](const pcr::Plan &plan, int blocks) {
-                    one.tiles.push_back({plan, filling_of(card, one.shape, plan.size, blocks), 0});
+                const auto add = [&](const pcr::Plan &plan, int) {
+                    one.tiles.push_back({plan, 0});
                 };
                 std::visit([&](const auto &planner) { for_each_candidate(planner, add); },
                            kernel.planner(card, one.shape));

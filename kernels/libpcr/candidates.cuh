@@ -70,8 +70,9 @@ std::optional<Plan> cheapest(const Planner &planner, bool endless = false) {
     std::optional<Plan> best;
     double least = INFINITY;
     for_each_candidate(planner, [&](const Plan &plan, int blocks) {
-        const Filling own = filling_of(planner.card, planner.shape, plan.size, blocks);
-        const Filling filling = endless ? Filling{double(blocks)} : own;
+        const Filling filling = endless
+                                    ? Filling{double(blocks)}
+                                    : filling_of(planner.card, planner.shape, plan.size, blocks);
         if (const double cost = planner.cost_of(plan, filling, least); cost < least)
             best = plan, least = cost;
     });

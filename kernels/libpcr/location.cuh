@@ -40,7 +40,7 @@ struct Location {
     int part = 0, column = 0, group; // which tile of the rows, and of the systems of a group
     int rows, systems;
     int skipped;      // of the lead, before this tile
-    int length, runs; // the same two, as the tile lies in memory
+    int length, runs; // rows and systems, as the tile lies in memory
     int64_t origin;
 
     __device__ Location(const Tiling &tiling, int block, Extent extent) {

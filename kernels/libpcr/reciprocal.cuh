@@ -39,14 +39,6 @@ __device__ __forceinline__ float moderating_scale(float number) {
 #endif
 }
 
-// The same bits as 1 / number, except that a subnormal may be one off, and an infinity may be NaN.
-// An infinite number gives NaN too: zero would hide a pivot that has overflowed from every check.
-__device__ __forceinline__ float rounded_reciprocal(float number) {
-    const float scale = moderating_scale(number);
-    const float rough = scale * rough_reciprocal(scale * number);
-    return fmaf(rough, fmaf(-number, rough, 1), rough);
-}
-
 // The bits of rounded_reciprocal, where `rough` is finite and not zero.
 __device__ __forceinline__ float polish_reciprocal(float number, [[maybe_unused]] float rough) {
 #ifdef PCR_DIVISION_FOLLOWS_FLAGS
@@ -61,17 +53,20 @@ __device__ __forceinline__ double polish_reciprocal(double number, double rough)
     return fma(rough, fma(error, error, error), rough);
 }
 
+// The same bits as 1 / number, except that a subnormal may be one off, and an infinity may be NaN.
+// An infinite number gives NaN too: zero would hide a pivot that has overflowed from every check.
+__device__ __forceinline__ float rounded_reciprocal(float number) {
+    const float scale = moderating_scale(number);
+    return polish_reciprocal(number, scale * rough_reciprocal(scale * number));
+}
+
 // Each gives a double to within an ulp. The wider ranges cost more, since the rough value must be
 // taken of a pivot scaled into its own. Below its range, and for infinity, each gives NaN.
 
 // From 2^-1024 to the largest double, as division does. It takes every float too.
 struct AnyPivot {
     static __device__ __forceinline__ float invert(float pivot) {
-#ifdef PCR_DIVISION_FOLLOWS_FLAGS
-        return divide(1.0f, pivot);
-#else
         return rounded_reciprocal(pivot);
-#endif
     }
     static __device__ __forceinline__ double invert(double pivot) {
         const double scale = __double2hiint(pivot) & at_least_two ? 0.25 : 4;

@@ -2,6 +2,7 @@
  * user's own, except for a few idioms that rely on the width of a double. They are found here. */
 #include "harness/base/allocation.h"
 #include "harness/base/hash.h"
+#include "harness/program/precision/constant.h"
 #include "harness/program/precision/survey.h"
 #include "harness/program/ptx/value.h"
 
@@ -33,14 +34,10 @@ static content content_of(step_reader *r, ptx_span word) {
     content *const *known = tfind(&c, &r->registers, by_name);
     if (known || word.length == 0 || *word.start < '0' || *word.start > '9')
         return known ? **known : c;
-    const union {
-        uint64_t bits;
-        double wide;
-        float narrow;
-    } number = {word.length > 2 ? strtoull(word.start + 2, NULL, 16) : 0};
-    c.constant = word.start[1] == 'd'   ? number.wide
-                 : word.start[1] == 'f' ? number.narrow
-                                        : strtod(word.start, NULL);
+    const uint64_t bits = constant_bits(word);
+    c.constant = !constant_is_real(word) ? strtod(word.start, NULL)
+                 : word.start[1] == 'd'  ? (double_word){bits}.value
+                                         : (float_word){(uint32_t)bits}.value;
     return c;
 }
 

@@ -29,12 +29,7 @@ static const struct {
     {" sincos sincospi ",
      "[](double x, float *s, float *c) { double u, v; ::@(x, &u, &v); *s = u, *c = v; }"}};
 
-typedef struct {
-    const char *start;
-    int length;
-} token;
-
-static bool is_one_of(token t, const char *words) {
+static bool is_one_of(ptx_span t, const char *words) {
     char spaced[32];
     return t.length < (int)sizeof spaced - 2 &&
            snprintf(spaced, sizeof spaced, " %.*s ", t.length, t.start) > 0 &&
@@ -45,29 +40,29 @@ static bool is_number(const char *at) {
     return isdigit((unsigned char)at[*at == '.']);
 }
 
-static token token_at(const char *at) {
+static ptx_span token_at(const char *at) {
     const char *end = rewrite_past_token(at);
     while (is_number(at) &&
            (isalnum((unsigned char)*end) || *end == '.' || *end == '_' || *end == '\'' ||
             ((*end == '+' || *end == '-') && strchr("eEpP", end[-1]))))
         end++;
-    return (token){at, (int)(end - at)};
+    return (ptx_span){at, (int)(end - at)};
 }
 
-static bool is_double_constant(token t) {
+static bool is_double_constant(ptx_span t) {
     const bool is_hexadecimal = t.length > 1 && tolower((unsigned char)t.start[1]) == 'x';
     return is_number(t.start) && strchr(".0123456789", t.start[t.length - 1]) &&
            (int)strcspn(t.start, is_hexadecimal ? "pP\n" : ".eE\n") < t.length;
 }
 
-static token without(token t, const char *prefix) {
+static ptx_span without(ptx_span t, const char *prefix) {
     const int length = text_starts(t.start, prefix) ? (int)strlen(prefix) : 0;
-    return (token){t.start + length, t.length - length};
+    return (ptx_span){t.start + length, t.length - length};
 }
 
 /* A cast, unlike the suffix f, takes a constant beyond float's range. */
-static bool narrow(FILE *out, token t, token previous) {
-    const token type = without(t, "make_");
+static bool narrow(FILE *out, ptx_span t, ptx_span previous) {
+    const ptx_span type = without(t, "make_");
     if (is_double_constant(t))
         fprintf(out, "((float)%.*s)", t.length, t.start);
     else if (is_one_of(t, " double ") && !is_one_of(previous, " long "))
@@ -81,7 +76,7 @@ static bool narrow(FILE *out, token t, token previous) {
 
 /* After a type, as in vector<T> y0(n), a name is being declared. After a dot, an arrow or colons,
  * it is someone else's. */
-static bool starts_operand(token previous) {
+static bool starts_operand(ptx_span previous) {
     const char last = previous.start[previous.length - 1];
     if (isalnum((unsigned char)last) || last == '_')
         return is_one_of(previous, " return else ");
@@ -91,8 +86,8 @@ static bool starts_operand(token previous) {
 }
 
 /* The token grows to take in the function's namespaces. */
-static bool widen(FILE *out, token *t, token previous) {
-    const token name = token_at(without(without(without(*t, "::"), "cuda::"), "std::").start);
+static bool widen(FILE *out, ptx_span *t, ptx_span previous) {
+    const ptx_span name = token_at(without(without(without(*t, "::"), "cuda::"), "std::").start);
     const char *end = name.start + name.length;
     if (end[strspn(end, " ")] != '(' || !starts_operand(previous))
         return false;
@@ -110,7 +105,7 @@ static void write_source(FILE *out, const char *text, const char *prefix) {
     source_list sources;
     sources_init(&sources, prefix);
     source_kind kind = SOURCE_LIBRARY;
-    for (token t = {text, 0}, previous = {";", 1}; *t.start; t.start += t.length) {
+    for (ptx_span t = {text, 0}, previous = {";", 1}; *t.start; t.start += t.length) {
         bool is_replaced = false;
         if (*t.start == '#' && (t.start == text || t.start[-1] == '\n')) {
             const source_file *marked = sources_follow_marker(&sources, t.start, &(long){0});
