@@ -3,17 +3,20 @@
 #include "harness/base/draft.h"
 #include "harness/base/file.h"
 #include "harness/base/hash.h"
+#include "harness/base/process.h"
 #include "harness/base/text.h"
 #include "harness/program/compile/math_flags.h"
 #include "harness/program/sandbox/log.h"
 
-#include <fcntl.h>
 #include <inttypes.h>
 #include <limits.h>
 #include <spawn.h>
 #include <stdlib.h>
 #include <sys/wait.h>
 #include <unistd.h>
+
+/* A build may take as long as it likes, but the user never asked for a twin. */
+enum { TWIN_SECONDS = 300 };
 
 static edit_function *build_edit;
 static char *twin_ptx;
@@ -124,10 +127,10 @@ static void finish_assembling(char **arguments) {
             log_write(shim_setting(ENV_JOB), LOG_RELOCATABLE, "%" PRIx64, hash_of_file(cubin));
 }
 
-static int run_tool(char **arguments, const posix_spawn_file_actions_t *streams) {
+static int run_tool(char **arguments) {
     pid_t tool;
     int status = W_EXITCODE(127, 0);
-    if (posix_spawn(&tool, *arguments, streams, NULL, arguments, environ) == 0)
+    if (posix_spawn(&tool, *arguments, NULL, NULL, arguments, environ) == 0)
         waitpid(tool, &status, 0);
     return WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status);
 }
@@ -139,20 +142,20 @@ static void compile_twin(char **arguments) {
     char *text = source && ptx ? file_read(source, NULL) : NULL,
          *twin = text ? shim_edited(EDIT_TWIN, text) : NULL;
     if (twin) {
-        posix_spawn_file_actions_t silent;
-        posix_spawn_file_actions_init(&silent);
-        posix_spawn_file_actions_addopen(&silent, STDOUT_FILENO, "/dev/null", O_WRONLY, 0);
-        posix_spawn_file_actions_adddup2(&silent, STDOUT_FILENO, STDERR_FILENO);
         word_list lenient = {0};
         words_add(&lenient, *arguments);
         for (char **word = arguments + 1; *word; word++)
             if (!text_is(*word, "--promote_warnings"))
                 words_add(&lenient, *word);
         write_or_exit(text_of("%s", source), "w", twin, strlen(twin));
-        twin_ptx =
-            lenient.words && run_tool(lenient.words, &silent) == 0 ? file_read(ptx, NULL) : NULL;
+        process compiler;
+        if (lenient.words &&
+            process_start(&compiler,
+                          &(process_request){.arguments = (const char *const *)lenient.words}) &&
+            process_succeeded(process_wait(&compiler, TWIN_SECONDS)))
+            twin_ptx = file_read(ptx, NULL);
         write_or_exit(text_of("%s", source), "w", text, strlen(text));
-        posix_spawn_file_actions_destroy(&silent), words_clear(&lenient);
+        words_clear(&lenient);
     }
     free(text), free(twin);
 }
@@ -177,7 +180,7 @@ int shim_serve(char **arguments, edit_function *edit) {
         edit_file(EDIT_SOURCE, file_ending(arguments, ".ii"));
         compile_twin(arguments);
     }
-    const int status = run_tool(arguments, NULL);
+    const int status = run_tool(arguments);
     if (status == 0 && text_is(tool, "cicc"))
         finish_compiling(arguments);
     else if (status == 0 && text_is(tool, "ptxas"))
