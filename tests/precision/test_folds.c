@@ -66,40 +66,55 @@ static phrase folds_in(const survey *s) {
 #define TENTH_F "0f3DCCCCCD"
 #define TENTH_BYTES "154, 153, 153, 153, 153, 153, 185, 63"
 
+#define EIGHTH_F "0f3E000000"
+#define OUT(type, value) " st.global." type " [%out], " value ";"
+#define DOUBLES(body) KERNEL(body OUT("f64", "%r"))
+#define FLOATS(body) KERNEL(body OUT("f32", "%r"))
+
 static void constants_are_paired_or_called_unknown(void **state) {
     (void)state;
     // clang-format off
     static const char *const cases[][3] = {
-        /* rounded, repeated, moved, and a factor that rounds to 1 */
-        {KERNEL("mul.f64 %r, %a, " TENTH ";"), KERNEL("mul.f32 %r, %a, " TENTH_F ";"), ""},
-        {KERNEL("mov.f64 %r, " TENTH "; mov.f64 %s, " TENTH ";"), KERNEL("mov.f32 %r, " TENTH_F ";"), ""},
-        {KERNEL("mov.f64 %r, " TENTH ";"), KERNEL(".loc 1 9 0\nmov.f32 %r, " TENTH_F ";"), ""},
-        {KERNEL("mov.f64 %r, 0d3FF0000000000001;"), KERNEL(""), ""},
-        /* another value, under either sign; 0, which is elsewhere too; an overflow; as integers */
-        {KERNEL("mov.f64 %r, " TENTH "; mov.f64 %s, 0dBFB999999999999A;"),
-         KERNEL("mov.f32 %r, 0f3E000000; mov.f32 %s, 0fBE000000;"), "7=0.125 7=-0.125"},
-        {KERNEL("mov.f64 %r, " TENTH ";\n.loc 1 8 0\nmov.f64 %s, " TENTH "; mov.f64 %t, 0d0000000000000000;"),
-         KERNEL("mov.f32 %r, 0f00000000;\n.loc 1 8 0\nmov.f32 %s, " TENTH_F "; mov.f32 %t, 0f00000000;"), "7=0"},
-        {KERNEL("mul.f64 %r, %a, " TENTH ";"), KERNEL("mul.f32 %r, %a, 0f7F800000;"), "7=inf"},
-        {KERNEL("mov.u64 %r, 4591870180066957722;"), KERNEL("mov.u32 %r, 1040187392;"), "7=0.125"},
-        /* a value that the line has already; one of two copies; and another sign */
-        {KERNEL("max.f64 %r, %a, 0d0000000000000000; mul.f64 %r, %r, " TENTH ";"),
-         KERNEL("max.f32 %r, %a, 0f00000000; mul.f32 %r, %r, 0f00000000;"), "7=0"},
-        {KERNEL("mul.f64 %r, %a, " TENTH "; mul.f64 %s, %b, " TENTH ";"),
-         KERNEL("mul.f32 %r, %a, " TENTH_F "; mul.f32 %s, %b, 0f3E000000;"), "7?"},
-        {KERNEL("sub.f64 %r, %a, " TENTH ";"), KERNEL("add.f32 %r, %a, 0fBE000000;"), "7?"},
+        /* rounded, in a register, and a factor that rounds to 1 */
+        {DOUBLES("mul.f64 %r, %a, " TENTH ";"), FLOATS("mul.f32 %r, %a, " TENTH_F ";"), ""},
+        {DOUBLES("mul.f64 %r, %a, " TENTH ";"), FLOATS("mov.f32 %c, " TENTH_F ";\n.loc 1 9 0\nmul.f32 %r, %c, %a;"), ""},
+        {DOUBLES("mul.f64 %r, %a, 0d3FF0000000000001;"), FLOATS("mov.f32 %r, %a;"), ""},
+        /* another value; under the other sign; 0; an overflow; as an integer; one of two copies */
+        {DOUBLES("mov.f64 %r, 0dBFB999999999999A;"), FLOATS("mov.f32 %r, 0fBE000000;"), "7=-0.125"},
+        {DOUBLES("sub.f64 %r, %a, " TENTH ";"), FLOATS("add.f32 %r, %a, 0fBE000000;"), "7=0.125"},
+        {DOUBLES("max.f64 %m, %a, 0d0000000000000000; mul.f64 %r, %m, " TENTH ";"),
+         FLOATS("max.f32 %m, %a, 0f00000000; mul.f32 %r, %m, 0f00000000;"), "7=0"},
+        {DOUBLES("mul.f64 %r, %a, " TENTH ";"), FLOATS("mul.f32 %r, %a, 0f7F800000;"), "7=inf"},
+        {DOUBLES("mov.u64 %r, 4591870180066957722;"), FLOATS("mov.u32 %r, 1040187392;"), "7=0.125"},
+        {DOUBLES("mul.f64 %m, %a, " TENTH "; fma.rn.f64 %r, %b, " TENTH ", %m;"),
+         FLOATS("mul.f32 %m, %a, " TENTH_F "; fma.rn.f32 %r, %b, " EIGHTH_F ", %m;"), "7=0.125"},
+        /* one register for what are two values in float; and a value whose sign changes */
+        {DOUBLES("mov.f64 %c, " TENTH "; mul.f64 %m, %a, %c; fma.rn.f64 %r, %b, %c, %m;"),
+         FLOATS("mul.f32 %m, %a, " TENTH_F "; fma.rn.f32 %r, %b, " EIGHTH_F ", %m;"), "7?"},
+        {DOUBLES("mul.f64 %r, %a, " TENTH ";"), FLOATS("mul.f32 %r, %a, 0fBDCCCCCD;"), "7?"},
+        /* the compiler's choices: fusing, a branch for a selection, and vectors */
+        {DOUBLES("fma.rn.f64 %r, %a, %b, %c;"), FLOATS("mul.f32 %m, %b, %a; add.f32 %r, %c, %m;"), ""},
+        {DOUBLES("setp.lt.f64 %p, %a, %b; selp.f64 %r, %c, %d, %p;"),
+         FLOATS("setp.geu.f32 %p, %a, %b; mov.f32 %r, %d; @%p bra $L; mov.f32 %r, %c; $L:"), ""},
+        {DOUBLES("ld.global.f64 %a, [%p]; ld.global.f64 %b, [%p+8]; sub.f64 %r, %a, %b;"),
+         FLOATS("ld.global.v2.f32 {%a, %b}, [%p]; sub.f32 %r, %a, %b;"), ""},
         /* the same element and stride, and the next element */
-        {KERNEL("mul.wide.s32 %o, %i, 24; ld.global.f64 %r, [%p+16];"), KERNEL("mul.wide.s32 %o, %i, 12; ld.global.f32 %r, [%p+8];"), ""},
-        {KERNEL("ld.global.f64 %r, [%p+8];"), KERNEL("ld.global.f32 %r, [%p+8];"), "7?"},
-        /* a member after two integers */
-        {KERNEL("ld.const.f64 %r, [s+16];") ".const .b8 s[24];", KERNEL("ld.const.f32 %r, [s+12];") ".const .b8 s[16];", ""},
-        {KERNEL("ld.const.f64 %r, [s+16];") ".const .b8 s[32];", KERNEL("ld.const.f32 %r, [s+12];") ".const .b8 s[16];", "7?"},
-        /* lost, gained, a factor for a divisor, another bound, and another count of turns */
-        {KERNEL("mov.f64 %r, " TENTH ";"), KERNEL(""), "7?"},
-        {KERNEL(""), KERNEL("mov.f32 %r, " TENTH_F ";"), "7?"},
-        {KERNEL("mul.f64 %r, %a, 0d3FD0000000000000;"), KERNEL("div.rn.f32 %r, %a, 0f40800001;"), "7?"},
-        {KERNEL("setp.lt.s32 %p, %i, 999;"), KERNEL("setp.lt.s32 %p, %i, 1000;"), "7?"},
-        {KERNEL("add.f64 %r, %a, %b;"), KERNEL("add.f32 %r, %a, %b; add.f32 %r, %r, %b;"), "7?"},
+        {DOUBLES("mad.wide.s32 %q, %i, 24, %p; ld.global.f64 %r, [%q+16];"),
+         FLOATS("mul.wide.s32 %o, %i, 12; add.s64 %q, %p, %o; ld.global.f32 %r, [%q+8];"), ""},
+        {DOUBLES("ld.global.f64 %r, [%p+8];"), FLOATS("ld.global.f32 %r, [%p+8];"), "7?"},
+        /* a member after two integers; the next member; and two members that change places */
+        {DOUBLES("ld.const.f64 %r, [s+16];") ".const .b8 s[24];", FLOATS("ld.const.f32 %r, [s+12];") ".const .b8 s[16];", ""},
+        {DOUBLES("ld.const.f64 %r, [s+16];") ".const .b8 s[32];", FLOATS("ld.const.f32 %r, [s+12];") ".const .b8 s[16];", "7?"},
+        {DOUBLES("ld.const.f64 %a, [s+8]; ld.const.f64 %b, [s+16]; sub.f64 %r, %a, %b;") ".const .b8 s[24];",
+         FLOATS("ld.const.v2.f32 {%b, %a}, [s+8]; sub.f32 %r, %a, %b;") ".const .b8 s[16];", "7?"},
+        /* a factor for a divisor, another bound, another count of turns, and another variable */
+        {DOUBLES("mul.f64 %r, %a, 0d3FD0000000000000;"), FLOATS("div.rn.f32 %r, %a, 0f40800001;"), "7?"},
+        {DOUBLES("setp.lt.s32 %p, %i, 999; @%p ret;"), FLOATS("setp.lt.s32 %p, %i, 1000; @%p ret;"), "7?"},
+        {DOUBLES("add.f64 %r, %a, %b;"), FLOATS("add.f32 %s, %a, %b; add.f32 %r, %s, %b;"), "7?"},
+        {DOUBLES("ld.const.f64 %r, [dx];"), FLOATS("ld.const.f32 %r, [fx];"), "7?"},
+        /* a stride that a loop's first turn does not show */
+        {DOUBLES("mov.u64 %q, %p; $L: ld.global.f64 %r, [%q]; add.s64 %q, %q, 8; @%t bra $L;"),
+         FLOATS("mov.u64 %q, %p; $L: ld.global.f32 %r, [%q]; add.s64 %q, %q, 8; @%t bra $L;"), "7?"},
         /* initial values: an array whose last float is 0, integers, and a struct */
         {HEADER ".const .f64 c = " TENTH ";", HEADER ".const .f32 c = 0f3E000000;", "0=0.125"},
         {HEADER ".const .b8 c[16] = {" TENTH_BYTES ", " TENTH_BYTES "};", HEADER ".const .b8 c[8] = {205, 204, 204, 61};", "0=0"},
@@ -121,16 +136,17 @@ static void constants_are_paired_or_called_unknown(void **state) {
 
 static void only_a_line_in_float_takes_floats_constants(void **state) {
     (void)state;
-    char *ptx = after_edit(
-        EDIT_PTX,
-        KERNEL("mul.f64 %r, %a, " TENTH
-               "; mov.u64 %s, 4591870180066957722;") ".const .b8 c[8] = {" TENTH_BYTES "};",
-        KERNEL("mul.f32 %r, %a, 0f3E000000;") ".const .b8 c[4] = {0, 0, 0, 62};");
+    char *ptx =
+        after_edit(EDIT_PTX,
+                   DOUBLES("mul.f64 %r, %a, " TENTH "; mov.u64 %s, 4591870180066957722;" OUT(
+                       "u64", "%s")) ".const .b8 c[8] = {" TENTH_BYTES "};",
+                   FLOATS("mul.f32 %r, %a, " EIGHTH_F "; mov.u32 %s, 1040187392;" OUT(
+                       "u32", "%s")) ".const .b8 c[4] = {0, 0, 0, 62};");
     survey s = survey_of(ptx);
-    assert_int_equal(s.part_count, 2);
-    assert_string_equal(s.parts[1].name, "the initial value of c");
-    char *line = edited_by(rounding_write, ptx, &(rounding){&s, .chosen = (bool[]){true, false}}),
-         *data = edited_by(rounding_write, ptx, &(rounding){&s, .chosen = (bool[]){false, true}});
+    assert_int_equal(s.part_count, 3);
+    assert_string_equal(s.parts[2].name, "the initial value of c");
+    char *line = edited_by(rounding_write, ptx, &(rounding){&s, .chosen = (bool[3]){true}}),
+         *data = edited_by(rounding_write, ptx, &(rounding){&s, .chosen = (bool[3]){[2] = true}});
     assert_contains(line, ", 0d3FC0000000000000;"),
         assert_contains(line, "%s, 0x3FC0000000000000;");
     assert_contains(line, "{" TENTH_BYTES "}");
@@ -160,7 +176,10 @@ static void nvcc_shows_each_kind_of_fold_and_none_in_its_math_library(void **sta
     assert_string_equal(folds_under_nvcc("folded.cu").text,
                         "21? 0=0.0001 7=3.457e-06 10=3.397e-06 14=inf");
     assert_string_equal(folds_under_nvcc("decided.cu").text, "0? 5? 6? 7? 8? 9? 10? 11=0 13=3");
+    assert_string_equal(folds_under_nvcc("ties.cu").text,
+                        "6? 7? 8? 9? 10? 11? 12? 13? 14? 15? 16? 17? 18=0.3 18=0.7");
     assert_string_equal(folds_under_nvcc("functions.cu").text, "");
+    assert_string_equal(folds_under_nvcc("idioms.cu").text, "");
 }
 
 int main(void) {

@@ -1,22 +1,62 @@
 #include "harness/program/precision/folds.h"
 
 #include "harness/base/allocation.h"
+#include "harness/base/hash.h"
+#include "harness/base/text.h"
 #include "harness/program/precision/constant.h"
 
 #include <inttypes.h>
+#include <string.h>
 
 void folds_add(fold_list *list, fold f) {
     list->each = array_grown(list->each, &list->capacity, list->count, sizeof f);
     list->each[list->count++] = f;
 }
 
+const fold *folds_at(const fold_list *list, ptx_span text) {
+    for (size_t k = 0; k < list->count; k++)
+        if (list->each[k].text.start == text.start)
+            return &list->each[k];
+    return NULL;
+}
+
 /* C++ mangles double as d, and float as f. Later types may be abbreviated otherwise. */
 int folds_likeness(ptx_span name, ptx_span twin) {
     int k = 0;
     while (k < name.length && k < twin.length &&
-           (name.start[k] == twin.start[k] || (name.start[k] == 'd' && twin.start[k] == 'f')))
+           (name.start[k] == twin.start[k] ||
+            (*name.start == '_' && name.start[k] == 'd' && twin.start[k] == 'f')))
         k++;
     return k + (k == name.length && k == twin.length);
+}
+
+/* C++ mangles a function's own variable as _ZZ, the function, E, and a counted name. */
+phrase folds_plain_name(const char *symbol) {
+    for (const char *at = symbol; text_starts(symbol, "_ZZ") && (at = strchr(at, 'E')); at++) {
+        char *name;
+        const size_t length = strtoul(at + 1, &name, 10);
+        if (length > 0 && length <= strlen(name) && strchr("_", name[length]))
+            return phrase_of("%.*s", (int)length, name);
+    }
+    return phrase_of("%s", strchr("_%", *symbol) || strchr(symbol, '.') ? "" : symbol);
+}
+
+ptx_span folds_parameter_number(ptx_span symbol) {
+    const char *end = symbol.start + symbol.length,
+               *number = memmem(symbol.start, (size_t)symbol.length, "_param_", strlen("_param_"));
+    return number ? (ptx_span){number, (int)(end - number)} : (ptx_span){end, 0};
+}
+
+uint64_t folds_symbol_hash(ptx_span symbol) {
+    const ptx_span number = folds_parameter_number(symbol),
+                   telling = number.length ? number : symbol;
+    char *name = text_of("%.*s", PTX_SPAN(telling));
+    const phrase plain = folds_plain_name(name);
+    for (char *c = name; text_starts(name, "_Z") && (c = strchr(c, 'd'));)
+        *c = 'f';
+    const uint64_t hash = hash_text(0, *plain.text ? plain.text : name);
+    free(name);
+    return hash;
 }
 
 static int by_position(const void *left, const void *right) {

@@ -2,6 +2,7 @@
 #ifndef HARNESS_PROGRAM_PRECISION_FOLDS_H
 #define HARNESS_PROGRAM_PRECISION_FOLDS_H
 
+#include "harness/base/phrase.h"
 #include "harness/program/blame/places.h"
 #include "harness/program/ptx/access.h"
 
@@ -41,17 +42,28 @@ static inline bool span_lies_in(ptx_span part, ptx_span whole) {
     return (uintptr_t)part.start - (uintptr_t)whole.start < (uintptr_t)whole.length;
 }
 
-/* The rest is for the two halves of folds_find. */
+/* A variable's name in the source; "" if the symbol does not tell it. */
+phrase folds_plain_name(const char *symbol);
+
+/* The rest is for the parts of folds_find. */
 typedef struct {
     ptx_module original, twin;
     place_map original_places, twin_places;
+    const ptx_function *function, *twin_function; /* that are being compared */
 } twin_pair;
 
-void folds_find_in_code(fold_list *list, const twin_pair *pair);
+void folds_find_in_code(fold_list *list, twin_pair *pair);
 void folds_find_in_variables(fold_list *list, const twin_pair *pair);
-/* Whether it names a variable whose size in float is neither the same nor half. */
-bool folds_is_repacked(ptx_span name, const twin_pair *pair);
+/* What float makes of the size of a variable or a parameter. Any other name counts as halved. */
+typedef enum { PACKED_ALIKE, PACKED_HALVED, PACKED_OTHERWISE } packing;
+packing folds_packing(ptx_span name, const twin_pair *pair);
+/* As in _param_2; empty if the symbol is no function's parameter. */
+ptx_span folds_parameter_number(ptx_span symbol);
+/* Of what a symbol has in common with its twin's. */
+uint64_t folds_symbol_hash(ptx_span symbol);
 void folds_add(fold_list *list, fold f);
+/* NULL if there is none. */
+const fold *folds_at(const fold_list *list, ptx_span text);
 /* How far a symbol agrees with one of the twin; more than its length if it does throughout. */
 int folds_likeness(ptx_span name, ptx_span twin);
 

@@ -106,11 +106,27 @@ static const ptx_span *variable_like(ptx_span name, const ptx_module *m) {
     return NULL;
 }
 
-bool folds_is_repacked(ptx_span name, const twin_pair *pair) {
-    const ptx_span *own = variable_like(name, &pair->original),
-                   *twin = variable_like(name, &pair->twin);
-    return own && twin && shape_of(*own).size != 2 * shape_of(*twin).size &&
-           shape_of(*own).size != shape_of(*twin).size;
+/* 0 unless it is a variable, or a struct that is passed to the function. */
+static size_t size_in(ptx_span name, const ptx_module *m, const ptx_function *f) {
+    const ptx_span *variable = variable_like(name, m), number = folds_parameter_number(name);
+    const phrase declared = phrase_of("%.*s[", PTX_SPAN(number));
+    const char *at = number.length && f->parameters.length
+                         ? memmem(f->parameters.start, (size_t)f->parameters.length, declared.text,
+                                  strlen(declared.text))
+                         : NULL;
+    return at         ? strtoul(at + strlen(declared.text), NULL, 10)
+           : variable ? shape_of(*variable).size
+                      : 0;
+}
+
+packing folds_packing(ptx_span name, const twin_pair *pair) {
+    if (*name.start == '%')
+        return PACKED_HALVED;
+    const size_t own = size_in(name, &pair->original, pair->function),
+                 twin = size_in(name, &pair->twin, pair->twin_function);
+    return !own || !twin || own == 2 * twin ? PACKED_HALVED
+           : own == twin                    ? PACKED_ALIKE
+                                            : PACKED_OTHERWISE;
 }
 
 void folds_find_in_variables(fold_list *list, const twin_pair *pair) {

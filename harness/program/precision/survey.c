@@ -37,19 +37,8 @@ static void free_target(void *t) {
     free(((target *)t)->name), free(t);
 }
 
-/* C++ mangles a function's own variable as _ZZ, the function, E, and a counted name. */
-static phrase plain_name(const char *symbol) {
-    for (const char *at = symbol; text_starts(symbol, "_ZZ") && (at = strchr(at, 'E')); at++) {
-        char *name;
-        const size_t length = strtoul(at + 1, &name, 10);
-        if (length > 0 && length <= strlen(name) && strchr("_", name[length]))
-            return phrase_of("%.*s", (int)length, name);
-    }
-    return phrase_of("%s", strchr("_%", *symbol) || strchr(symbol, '.') ? "" : symbol);
-}
-
 static char *name_of_slot(const watch_slot *slot, const char *kernel) {
-    const phrase variable = plain_name(slot->variable);
+    const phrase variable = folds_plain_name(slot->variable);
     if (slot->root == ROOT_PARAMETER && slot->loads == 1 && slot->offsets[0] == 0)
         return text_of("argument %d of %s", slot->parameter + 1, phrase_kernel(kernel).text);
     if (!*variable.text || slot->loads > 0)
@@ -208,7 +197,7 @@ static void read_folds(unit_reader *u, const char *twin) {
     for (size_t i = first; i < s->folds.count; i++) {
         fold *f = &s->folds.each[i];
         const phrase symbol = phrase_of("%.*s", PTX_SPAN(f->owner)),
-                     plain = plain_name(symbol.text);
+                     plain = folds_plain_name(symbol.text);
         f->part = line_at(
             s, f->place,
             f->is_variable
