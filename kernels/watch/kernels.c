@@ -6,13 +6,33 @@
 
 char *__cxa_demangle(const char *symbol, char *buffer, size_t *length, int *status);
 
+/* Under -rdc, nvcc puts a module's id before a static kernel's symbol, and each build has another:
+ * __nv_static_34__1d09c813_7_main_cu_163fd85e_25965__Z4stepPf. Only the file's name in it lasts. */
+static const char *past_module(const char **file, int *file_length, const char *symbol) {
+    static const char prefix[] = "__nv_static_";
+    if (strncmp(symbol, prefix, strlen(prefix)) != 0)
+        return symbol;
+    char *id, *name;
+    const size_t id_length = strtoul(symbol + strlen(prefix), &id, 10),
+                 path_hash = strlen("__1d09c813_");
+    if (id_length < path_hash || id_length > strlen(id) || strlen(id + id_length) < 2)
+        return symbol;
+    const size_t name_length = strtoul(id + path_hash, &name, 10);
+    *file = name + (*name == '_'), *file_length = (int)strnlen(*file, name_length);
+    return id + id_length + 2;
+}
+
 /* g++ names a loop after its function, with $_omp_fn$0 behind the mangled name. */
 char *watch_kernel_name(const char *symbol) {
+    const char *file = "";
+    int file_length = 0;
+    symbol = past_module(&file, &file_length, symbol);
     const char *suffix = strchrnul(symbol, '$');
     char *stem = watch_checked(strndup(symbol, (size_t)(suffix - symbol))), *name = NULL;
     int status = 0;
     char *plain = strncmp(stem, "_Z", 2) == 0 ? __cxa_demangle(stem, NULL, NULL, &status) : NULL;
-    const int length = asprintf(&name, "%s%s", plain ? plain : stem, suffix);
+    const int length = asprintf(&name, "%s%s%s%.*s", plain ? plain : stem, suffix,
+                                file_length ? " in " : "", file_length, file);
     free(stem), free(plain);
     return watch_checked(length < 0 ? NULL : name);
 }

@@ -1,20 +1,37 @@
-/* Which memory the watcher records for a launch. It needs CUPTI's headers, but no GPU. */
+/* Which memory the watcher records, and under which name. It needs CUPTI's headers, but no GPU. */
 #include "tests/support/testing.h"
 
 #include <string.h>
 
-static const char *samples_of(const char *launch) {
+/* Builds a program of tests/program/programs once, with the watcher's `sources`, and runs it. */
+static const char *output_of(const char *program, const char *sources, const char *arguments) {
     const char *nvcc = nvcc_or_skip();
     const command_result ran = run_command(
-        "nvcc='%s' card=%s; test -x $card || \"$nvcc\" -w -cudart none -D_GNU_SOURCE -I. "
-        "-I\"${nvcc%%/*}/../extras/CUPTI/include\" -Xcompiler -fPIE,-pie "
-        "tests/program/programs/pretend_card.c kernels/watch/launches.c kernels/watch/memory.c "
-        "-o $card && $card %s",
-        nvcc, scratch_path("card"), launch);
+        "nvcc='%s' made=%s; test -x $made || \"$nvcc\" -w -cudart none -D_GNU_SOURCE -I. "
+        "-I\"${nvcc%%/*}/../extras/CUPTI/include\" -Xcompiler -fPIE,-pie,-ffunction-sections "
+        "-Xlinker --gc-sections tests/program/programs/%s.c %s -o $made && $made %s",
+        nvcc, scratch_path(program), program, sources, arguments);
     if (strstr(ran.err, "cupti.h: No such file"))
         skip();
     assert_string_equal(ran.err, "");
     return ran.out;
+}
+
+static const char *samples_of(const char *launch) {
+    return output_of("pretend_card", "kernels/watch/launches.c kernels/watch/memory.c", launch);
+}
+
+static void a_static_kernel_has_one_name_in_all_builds_of_its_file(void **state) {
+    (void)state;
+    static const char *const cases[][2] = {
+        {"_Z4stepPf", "step(float*)"},
+        {"__nv_static_34__1d09c813_7_main_cu_163fd85e_25965__Z4stepPf", "step(float*) in main_cu"},
+        {"__nv_static_32__2484f4d6_7_main_cu_163fd85e_812__Z4stepPf", "step(float*) in main_cu"},
+        {"__nv_static_21__60e8ac0a_4_a_cu_main__Z4stepPf", "step(float*) in a_cu"},
+        {"__nv_static_99__60e8ac0a_4_a_cu", "__nv_static_99__60e8ac0a_4_a_cu"}};
+    for (size_t k = 0; k < sizeof cases / sizeof *cases; k++)
+        assert_string_equal(output_of("kernel_name", "kernels/watch/kernels.c", cases[k][0]),
+                            cases[k][1]);
 }
 
 static void an_array_is_its_own_allocation(void **state) {
@@ -46,6 +63,7 @@ static void an_allocation_with_a_pointer_of_its_own_keeps_its_type(void **state)
 
 int main(void) {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_static_kernel_has_one_name_in_all_builds_of_its_file),
         cmocka_unit_test(an_array_is_its_own_allocation),
         cmocka_unit_test(a_pool_is_cut_at_its_pointers_whatever_lies_behind_it),
         cmocka_unit_test(a_pointer_may_lie_before_its_allocation),
