@@ -159,7 +159,7 @@ static void sample_use(pointer_use *use, bool copies_back) {
             (is_ahead(use) ? other->address : other->range.start) == use->address)
             return;
         sharers++;
-        part += other < use && other->slot == use->slot ? 3 : 0;
+        part += other < use && other->slot == use->slot ? WATCH_PIECES : 0;
         if (other->slot->root != ROOT_ANYWHERE && other->address < use->address &&
             other->address >= start)
             start = use->address;

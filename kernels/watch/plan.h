@@ -16,7 +16,8 @@ enum {
     WATCH_PATH_BYTES = 1024,
     WATCH_MOST_LOADS = 3,
     WATCH_LAYOUT_WORDS = 127,
-    WATCH_LATE_LAUNCHES = 16
+    WATCH_LATE_LAUNCHES = 16,
+    WATCH_PIECES = 3 /* an array's parts in a launch: before its pointer, at it, and the rest */
 };
 
 /* A layout gives the type of each four bytes from a pointer on, and then repeats. */

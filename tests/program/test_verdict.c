@@ -227,6 +227,11 @@ static void a_list_of_integers_may_change_its_order_but_not_its_members(void **s
             ((int64_t *)runs[r].values)[i] = (int64_t)((i * (2 * r + 1)) % COUNT);
     }
     expect_ruling(SAFE, REASON_NONE);
+    for (role r = PRECISE; r < RUNS; r++)
+        for (size_t i = 0; i < COUNT; i++)
+            ((int64_t *)runs[r].values)[i] = i % 8 == r ? (int64_t)i / 8 : -1;
+    build.runs.each[build.runs.count++] = &runs[NOISE].observation;
+    expect_ruling(SAFE, REASON_NONE);
     memset(runs[BUILD].values, 0, COUNT / 2 * sizeof(int64_t));
     expect_ruling(UNSAFE, REASON_DIGITS);
 }
@@ -357,7 +362,7 @@ static verdict_code beside_a_tail(double early, double left) {
     static watch_record other;
     static field fields[RUNS][3];
     make_runs(1, 0), add_last_launch(1e-25);
-    other = record, other.part++;
+    other = record, other.slot.parameter++;
     double *values = mmap(NULL, sizeof(double[RUNS][2]), PROT_READ | PROT_WRITE,
                           MAP_SHARED | MAP_ANONYMOUS, -1, 0);
     for (role r = PRECISE; r < RUNS; r++) {
@@ -379,6 +384,45 @@ static void a_launch_may_inherit_a_lost_tail_up_to_a_rounding_of_its_array(void 
     assert_int_equal(beside_a_tail(1e-35, 0), SAFE);
     assert_int_equal(beside_a_tail(1e-35, 2e-39), UNSAFE);
     assert_int_equal(beside_a_tail(1e-26, 0), UNSAFE);
+}
+
+/* The sample of a large array is in pieces, and the one at its pointer may hold only a tail. */
+static void a_piece_goes_by_the_size_of_its_whole_array(void **state) {
+    (void)state;
+    make_runs(1, 0), add_last_launch(1), scale_values(1e-44, 0);
+    record.part = 1;
+    expect_ruling(SAFE, REASON_NONE);
+    record.is_last = true, record.time = 2;
+    expect_ruling(SAFE, REASON_NONE);
+    record.part = WATCH_PIECES;
+    expect_ruling(UNSAFE, REASON_DIGITS);
+    make_runs(1, 0), add_last_launch(1), scale_values(1e-20, 0);
+    record.part = 1;
+    expect_ruling(UNSAFE, REASON_DIGITS);
+}
+
+/* The array of the first launch is seen in a late one instead. */
+static verdict_code flushed_late(double size) {
+    static document late[RUNS];
+    static output outputs[RUNS];
+    static observation seen[RUNS];
+    make_runs(1, 0), add_last_launch(1), scale_values(size, 0);
+    record.kind = SEEN_LATE;
+    for (role r = PRECISE; r < RUNS; r++) {
+        late[r] = (document){.fields = runs[r].document.fields++, .field_count = 1};
+        runs[r].document.field_count = 1;
+        outputs[r] = runs[r].output, outputs[r].document = &late[r];
+        seen[r] = runs[r].observation, seen[r].outputs = &outputs[r];
+        run_list *list = r == BUILD ? &build.late : r >= NOISE ? &all.late_noise : &precise.late;
+        list->each[list->count++] = &seen[r];
+    }
+    return verdict_of(&all, &build).verdict;
+}
+
+static void so_does_a_late_launch(void **state) {
+    (void)state;
+    assert_int_equal(flushed_late(1e-44), SAFE);
+    assert_int_equal(flushed_late(1e-20), UNSAFE);
 }
 
 static void a_result_that_is_flushed_is_lost_however_large_it_once_was(void **state) {
@@ -540,7 +584,8 @@ static void every_gap_in_the_evidence_withholds_safe(void **state) {
     make_runs(1, 0), runs[BUILD].observation.end.code = 1;
     expect_ruling(UNSAFE, REASON_CRASH);
     make_runs(1, 0), runs[BUILD].field.key++;
-    expect_ruling(INCONCLUSIVE, REASON_LATE_UNSEEN);
+    expect_ruling(INCONCLUSIVE, REASON_UNSEEN);
+    assert_true(verdict_of(&all, &build).wants_late);
     make_runs(1, 0), runs[PRECISE].field.type.kind = VALUE_UNKNOWN;
     expect_ruling(INCONCLUSIVE, REASON_UNTYPED);
 }
@@ -555,6 +600,97 @@ static void runs_that_differ_grossly_are_no_licence(void **state) {
     expect_ruling(UNSAFE, REASON_DIGITS);
     all.has_fixed_order = true;
     expect_ruling(INCONCLUSIVE, REASON_RANDOM);
+}
+
+static void a_timing_is_not_blamed_for_a_kernel_that_went_unseen(void **state) {
+    (void)state;
+    static const uint32_t line = 1;
+    make_runs(1, 0);
+    add_output(2, 3)[REPEAT] = 1;
+    field *time = runs[PRECISE].observation.outputs[1].document->fields;
+    time->columns = 1, time->lines = &line;
+    expect_ruling(SAFE, REASON_NONE);
+    record.kernel_key++;
+    expect_ruling(INCONCLUSIVE, REASON_UNSEEN);
+}
+
+/* Each run has the launch's array in another order. A later kernel's array is copied back, and the
+ * build moves that by `change`. Returns that copy, whose fields have the values of make_runs. */
+static watch_record *add_scratch(double change) {
+    static watch_record copied;
+    static field fields[RUNS][3];
+    static double *values;
+    if (!values)
+        values = mmap(NULL, sizeof(double[RUNS][COUNT]), PROT_READ | PROT_WRITE,
+                      MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+    make_runs(change, 0);
+    record.on_host = false;
+    copied = record, copied.kind = SEEN_COPY, copied.kernel_key++, copied.time++;
+    for (role r = PRECISE; r < RUNS; r++) {
+        for (size_t i = 0; i < COUNT; i++)
+            values[(size_t)r * COUNT + i] = runs[r].values[(i * (2 * r + 1)) % COUNT];
+        fields[r][0] = fields[r][1] = runs[r].field;
+        fields[r][0].values = (unsigned char *)(values + (size_t)r * COUNT);
+        fields[r][1].key = 2, fields[r][1].seen = &copied;
+        runs[r].document = (document){.fields = fields[r], .field_count = 2};
+    }
+    return &copied;
+}
+
+static void scratch_in_any_order_is_left_out_if_the_results_repeat(void **state) {
+    (void)state;
+    add_scratch(1);
+    expect_ruling(SAFE, REASON_NONE);
+    const spot_list named = verdict_of(&all, &build).varying;
+    assert_int_equal(named.count, 1);
+    assert_ptr_equal(named.each->field->seen, &record);
+    add_scratch(100);
+    expect_ruling(UNSAFE, REASON_DIGITS);
+    add_scratch(1), ((double *)runs[BUILD].document.fields->values)[7] = NAN;
+    expect_ruling(UNSAFE, REASON_NOT_FINITE);
+    watch_record *copied = add_scratch(1);
+    for (role r = PRECISE; r < RUNS; r++)
+        runs[r].document.fields->type = (value_type){VALUE_UNKNOWN, .bytes = 4};
+    expect_ruling(SAFE, REASON_NONE);
+    copied->time = record.time;
+    expect_ruling(INCONCLUSIVE, REASON_UNTYPED);
+}
+
+static void disorder_that_may_be_a_race_or_a_seed_is_not_left_out(void **state) {
+    (void)state;
+    add_scratch(1), runs[REPEAT].values[7] += ROUNDING;
+    expect_ruling(INCONCLUSIVE, REASON_RANDOM);
+    add_scratch(1), all.has_fixed_order = true;
+    expect_ruling(INCONCLUSIVE, REASON_RANDOM);
+    add_scratch(1), record.on_host = true;
+    expect_ruling(INCONCLUSIVE, REASON_RANDOM);
+}
+
+static void nor_is_an_array_that_may_be_the_real_state(void **state) {
+    (void)state;
+    add_scratch(1)->time = record.time; /* the results were there before it */
+    expect_ruling(INCONCLUSIVE, REASON_RANDOM);
+    add_scratch(1); /* they are a few numbers */
+    for (role r = PRECISE; r < RUNS; r++)
+        runs[r].document.fields[1].count = 8;
+    expect_ruling(INCONCLUSIVE, REASON_RANDOM);
+    add_scratch(1); /* they are residuals */
+    for (role r = PRECISE; r < RUNS; r++)
+        for (size_t i = 0; i < COUNT; i++)
+            runs[r].values[i] = 1e-7 * sin((double)(i * (r < NOISE ? 1 : r)));
+    expect_ruling(INCONCLUSIVE, REASON_RANDOM);
+    add_scratch(0); /* rounding does not move them */
+    for (role r = NOISE; r < BUILD; r++)
+        runs[r].document.fields[1] = runs[BUILD].document.fields[1];
+    expect_ruling(INCONCLUSIVE, REASON_RANDOM);
+    watch_record flag = *add_scratch(1); /* a check's outcome comes back beside them */
+    flag.kernel_key++;
+    for (role r = PRECISE; r < RUNS; r++)
+        runs[r].document.fields[runs[r].document.field_count++] = (field){
+            3, {VALUE_SIGNED, .bytes = 4}, (unsigned char *)runs[PRECISE].values, 1, .seen = &flag};
+    expect_ruling(INCONCLUSIVE, REASON_RANDOM);
+    flag.kernel_key = record.kernel_key; /* but a count of the places is none */
+    expect_ruling(SAFE, REASON_NONE);
 }
 
 static void a_launch_with_no_digits_left_needs_a_late_test(void **state) {
@@ -589,6 +725,8 @@ int main(void) {
         cmocka_unit_test(a_large_field_hides_no_small_one),
         cmocka_unit_test(a_launch_may_lose_only_what_is_negligible_in_its_array_over_the_run),
         cmocka_unit_test(a_launch_may_inherit_a_lost_tail_up_to_a_rounding_of_its_array),
+        cmocka_unit_test(a_piece_goes_by_the_size_of_its_whole_array),
+        cmocka_unit_test(so_does_a_late_launch),
         cmocka_unit_test(a_result_that_is_flushed_is_lost_however_large_it_once_was),
         cmocka_unit_test(a_fill_value_does_not_make_small_values_a_tail),
         cmocka_unit_test(a_tiny_output_may_vanish_only_if_an_array_lost_its_tail),
@@ -599,6 +737,10 @@ int main(void) {
         cmocka_unit_test(flips_that_rounding_makes_as_often_are_not_unsafe),
         cmocka_unit_test(every_gap_in_the_evidence_withholds_safe),
         cmocka_unit_test(runs_that_differ_grossly_are_no_licence),
+        cmocka_unit_test(a_timing_is_not_blamed_for_a_kernel_that_went_unseen),
+        cmocka_unit_test(scratch_in_any_order_is_left_out_if_the_results_repeat),
+        cmocka_unit_test(disorder_that_may_be_a_race_or_a_seed_is_not_left_out),
+        cmocka_unit_test(nor_is_an_array_that_may_be_the_real_state),
         cmocka_unit_test(a_launch_with_no_digits_left_needs_a_late_test)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

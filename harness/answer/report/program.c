@@ -179,7 +179,7 @@ static void print_notes(const page *p, const result_row *precise) {
         phrase_add(&text, " ", "Other processes were using the card, so no time can be trusted.");
     if (precise->varying_places && precise->launches_seen > 0 && precise->reason != REASON_VARIES)
         phrase_add(&text, " ",
-                   "Left out, since they vary from run to run and the arrays were compared: %s.",
+                   "Left out, since they vary from run to run and arrays carry the verdict: %s.",
                    precise->varying_places);
     if (precise->coarse_places && precise->reason != REASON_NO_RESULT)
         phrase_add(&text, " ", "With too few digits to show an error: %s.", precise->coarse_places);

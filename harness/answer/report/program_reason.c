@@ -105,8 +105,8 @@ static const char *advice_for(const result_row *row) {
     case REASON_NOISE:        return row->on_device ? "Name the results with --output, or give --atol for a residual." : "If that number is a residual, give --atol, or leave it out with --ignore.";
     case REASON_CHAOS:
     case REASON_LATE_UNSEEN:  return row->on_device ? "Judge a shorter run, or name averages with --output and give --tol." : "Judge a shorter run or averages, and leave out residuals with --ignore.";
-    case REASON_RACE:
-    case REASON_RANDOM:       return "Fix the seed, or look for the race with compute-sanitizer.";
+    case REASON_RACE:         return "Fix the seed, or look for the race with compute-sanitizer.";
+    case REASON_RANDOM:       return "Fix the seed, or look for the race with compute-sanitizer. If atomics only change its order, write the results in a fixed one, name them with --output, and give --tol.";
     case REASON_FLIPS:
     case REASON_PARTS:
     case REASON_UNSEEN:

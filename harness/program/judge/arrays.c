@@ -4,16 +4,10 @@
 
 #include <math.h>
 
-/* With more noise than this, a fault that starts late could hide in it. */
-#define FEW_DIGITS 1e-2
 /* A field with no digits is all rounding, so a harmless few ulps are many times its noise. */
 enum { NO_DIGITS_FACTOR = 10 };
 
 static const decision safe = {SAFE, REASON_NONE};
-
-static bool is_earlier(const finding *f, spot other) {
-    return !other.field || f->at.field->seen->time < other.field->seen->time;
-}
 
 /* A sample of a large allocation may have missed all that the kernel wrote. */
 static bool has_seen(const hearing *h, uint64_t kernel, seen_kind kind) {
@@ -47,16 +41,12 @@ void check_sight(hearing *h) {
     r->unseen = text_or(e->unseeable, text_or(runs_logged(&e->precise->runs, LOG_UNSEEN),
                                               runs_logged(&h->build->runs, LOG_UNSEEN)));
     const bool has_gap = r->unseen_writer || r->unseen;
+    /* Timings and coarse prints object only for want of the arrays, so the gap is named first. */
     if (has_gap && !h->has_named)
-        hearing_object(h, (decision){INCONCLUSIVE, REASON_UNSEEN}, (spot){0}, 0);
+        hearing_object(h, (decision){INCONCLUSIVE, REASON_UNSEEN}, (spot){0}, ABOVE_OUTPUTS);
     r->arrays_seen &=
         h->has_noise && !has_gap &&
         ((!h->has_tolerance && !h->build->has_other_kernels) || h->has_copies || h->has_named);
-}
-
-/* Such launches get a test of their own: see check_late_launches. */
-static bool is_lost(const finding *f) {
-    return !f->is_paired || deviation_relative(&f->deviation, f->deviation.licence) > FEW_DIGITS;
 }
 
 void survey_last_copies(hearing *h) {
@@ -66,7 +56,7 @@ void survey_last_copies(hearing *h) {
             f->at.field->type.kind != VALUE_REAL || !f->moved)
             continue;
         any = true;
-        all_right &= f->deviation.excess <= WITHIN_NOISE && !is_lost(f);
+        all_right &= f->deviation.excess <= WITHIN_NOISE && !finding_is_lost(f);
         h->has_moved_copy |= !finding_is_residue(f, &h->findings);
     }
     h->results_pass = h->ends_right = any && all_right;
@@ -110,7 +100,7 @@ static decision decide_by_itself(const hearing *h, const finding *f) {
         return safe;
     if (by_tolerance || (found.reason != REASON_DIGITS && found.reason != REASON_CLOSE_CALL))
         return found;
-    if ((!finding_has_digits(f) || (finding_is(f, SEEN_LAUNCH) && is_lost(f))) &&
+    if ((!finding_has_digits(f) || (finding_is(f, SEEN_LAUNCH) && finding_is_lost(f))) &&
         d->excess <= NO_DIGITS_FACTOR * WITHIN_NOISE)
         return safe;
     /* That may be harm, or only another path, as an iteration takes when its test tips. */
@@ -124,36 +114,13 @@ static decision decide_by_itself(const hearing *h, const finding *f) {
 }
 
 decision decide_on_array(hearing *h, const finding *f) {
+    if (f->is_unordered && !f->deviation.change.broken && !f->deviation.change.mended)
+        return (decision){0};
     const decision found = decide_by_itself(h, f);
-    if (found.verdict == UNSAFE && !finding_is(f, SEEN_COPY) && is_earlier(f, h->found.first))
+    if (found.verdict == UNSAFE && !finding_is(f, SEEN_COPY) &&
+        spot_is_earlier(f->at, h->found.first))
         h->found.first = f->at;
     return h->has_tolerance && !hearing_is_result(h, f) ? (decision){0} : found;
-}
-
-/* Two precise runs then part by more than rounding, right where they first differ, or they part
- * with no atomics to explain it. From there on, no difference can be laid to the flags. */
-bool check_randomness(hearing *h) {
-    ruling *r = &h->found;
-    const finding *first = NULL;
-    EACH_FINDING (f, h)
-        if (finding_is(f, SEEN_LAUNCH) && f->at.field->type.kind == VALUE_REAL &&
-            f->deviation.run_to_run.size > 0 && !finding_is_residue(f, &h->findings) &&
-            is_earlier(f, first ? first->at : (spot){0}))
-            first = f;
-    const bool is_gross =
-        first &&
-        deviation_relative(&first->deviation, first->deviation.run_to_run.size) > NOT_BY_ROUNDING;
-    if (!(is_gross || (first && h->evidence->has_fixed_order && r->verdict == UNSAFE)) ||
-        (h->has_tolerance && r->verdict == SAFE))
-        return false;
-    if (r->reason == REASON_NOT_FINITE ||
-        (is_gross && r->first.field && r->first.field->seen->time < first->at.field->seen->time))
-        return true;
-    *r = (ruling){INCONCLUSIVE, REASON_RANDOM, first->at, first->deviation.run_to_run.worst,
-                  .error = NAN, NAN,           NAN,       NAN,
-                  NAN};
-    h->weight = INFINITY;
-    return true;
 }
 
 /* A kernel whose launches can no longer be compared needs late ones that can. Those may have no
@@ -163,7 +130,7 @@ void check_late_launches(hearing *h) {
     bool has_results = false, results_have_digits = true;
     EACH_FINDING (f, h) {
         const watch_record *seen = f->at.field->seen;
-        if (!seen || f->at.field->type.kind != VALUE_REAL ||
+        if (!seen || f->at.field->type.kind != VALUE_REAL || f->is_unordered ||
             (f->is_paired && finding_is_residue(f, &h->findings)))
             continue;
         if (h->build->has_other_kernels && seen->kind != SEEN_COPY)
@@ -172,10 +139,11 @@ void check_late_launches(hearing *h) {
             has_results = true, results_have_digits &= f->is_paired && finding_has_digits(f);
         if (seen->kind == SEEN_LATE && !finding_has_digits(f))
             blind = f;
-        if (seen->kind == SEEN_LATE   ? !f->is_paired
-            : seen->kind == SEEN_COPY ? is_lost(f) && seen->is_last && h->build->late.count == 0
-                                      : is_lost(f) && !has_seen(h, seen->kernel_key, SEEN_LATE))
-            untested = untested && is_earlier(untested, f->at) ? untested : f;
+        if (seen->kind == SEEN_LATE ? !f->is_paired
+            : seen->kind == SEEN_COPY
+                ? finding_is_lost(f) && seen->is_last && h->build->late.count == 0
+                : finding_is_lost(f) && !has_seen(h, seen->kernel_key, SEEN_LATE))
+            untested = untested && spot_is_earlier(untested->at, f->at) ? untested : f;
     }
     h->found.wants_late = untested && h->build->late.count == 0 && !h->build->has_other_kernels;
     const finding *cause = untested ? untested : has_results && results_have_digits ? NULL : blind;

@@ -49,8 +49,8 @@ typedef struct {
 /* One value in all runs. */
 typedef struct {
     size_t index;
-    double precise, truth, own;
-    double others[2 * MOST_RUNS]; /* the repeats, and then the noisy runs */
+    double precise, truth, own, first_own; /* `own` is the worst of the build's runs */
+    double others[2 * MOST_RUNS];          /* the repeats, and then the noisy runs */
     size_t other_count;
 } value_runs;
 
@@ -260,7 +260,7 @@ static void note_change(survey *s, const value_runs *v) {
         d->tail_loss = larger(d->tail_loss, size);
     if (size == 0 || size < s->excused)
         return;
-    s->total_change += v->own - v->truth, s->total_moved += size;
+    s->total_change += v->first_own - v->truth, s->total_moved += size;
     s->largest_change = larger(s->largest_change, size);
     hold_to_tolerance(s, pair, size);
     double ratio = size / larger(larger(reach, c->usual), larger(least, DBL_MIN * size));
@@ -302,6 +302,7 @@ static void go_over(survey *s, const field *mask, void (*note)(survey *, const v
             if (!field_is_written(mask, v.index = first + i))
                 continue;
             v.own = v.precise = values[i], v.truth = values[width + i];
+            v.first_own = values[r->own.count ? (total - r->own.count) * width + i : i];
             for (size_t k = 0; k < v.other_count; k++)
                 v.others[k] = values[(2 + k) * width + i];
             for (size_t k = total - r->own.count; k < total; k++)

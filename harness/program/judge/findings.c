@@ -10,6 +10,7 @@
 #include <string.h>
 
 #define RESIDUE 1e-3
+#define FEW_DIGITS 1e-2
 /* Harmless fast math is off by two ulps where rounding is off by one, so it flips twice as often.
  */
 #define FLIP_RATIO 2.0
@@ -96,16 +97,24 @@ bool finding_has_digits(const finding *f) {
     return deviation_relative(d, d->usual_noise - d->last_digit) <= NO_DIGITS;
 }
 
+bool finding_is_lost(const finding *f) {
+    return !f->is_paired || deviation_relative(&f->deviation, f->deviation.licence) > FEW_DIGITS;
+}
+
 /* The licence leaves out what a flipped decision does, which may be far from small. */
 bool finding_is_residue(const finding *f, const finding_list *all) {
     return !finding_has_digits(f) && !f->has_grown &&
            fmax(f->deviation.licence, f->deviation.noise.size) <= RESIDUE * all->usual_size;
 }
 
-/* Whether both are the same argument of a kernel, or copies of the same array, at any times. */
-static bool is_same_array(const finding *f, const finding *other) {
+bool finding_is_same_array(const finding *f, const finding *other) {
     const watch_record *seen = f->at.field->seen, *other_seen = other->at.field->seen;
     return seen && other_seen && seen->kernel_key == other_seen->kernel_key &&
+           device_array(f->at.field) == device_array(other->at.field);
+}
+
+static bool is_same_series(const finding *f, const finding *other) {
+    return finding_is_same_array(f, other) &&
            device_series(f->at.field) == device_series(other->at.field);
 }
 
@@ -115,7 +124,7 @@ static bool has_grown(const finding *f, const finding_list *all) {
     if (!finding_is(f, SEEN_LAUNCH) || finding_has_digits(f))
         return false;
     for (const finding *early = all->each; early < all->each + all->count; early++)
-        if (is_same_array(early, f) && early->at.field->seen->time < seen->time &&
+        if (is_same_series(early, f) && early->at.field->seen->time < seen->time &&
             early->deviation.licence > 0 &&
             deviation_relative(&early->deviation, early->deviation.licence) < RESIDUE &&
             early->deviation.licence < RESIDUE * f->deviation.licence)
@@ -123,22 +132,22 @@ static bool has_grown(const finding *f, const finding_list *all) {
     return false;
 }
 
-/* Until a wave arrives, all of an array may be tail, so a launch on the way goes by the size that
- * its array reaches in the run. Another array may have passed on the tail that it lost, but nothing
- * shows that it did, so that excuses no more than a rounding of this size. What is copied back, or
- * left at the end, goes by its own size. */
+/* A piece of an array may be all tail, and so may the whole until a wave arrives. So a launch on
+ * the way goes by the size that its array reaches in the run. Another array may have passed on the
+ * tail that it lost, but nothing shows that it did, so that excuses no more than a rounding of this
+ * size. What is copied back, or left at the end, goes by the size that the array has then. */
 static double tail_in_run(const finding *f, const finding_list *all) {
     const watch_record *seen = f->at.field->seen;
     const bool passes_already = f->deviation.excess <= WITHIN_NOISE && !f->deviation.hides;
-    if (!seen || seen->kind == SEEN_COPY || seen->is_last || passes_already)
+    if (!seen || seen->kind == SEEN_COPY || passes_already)
         return 0;
     double own = 0, size = 0, lost = 0;
     for (const finding *other = all->each; other < all->each + all->count; other++) {
         const deviation *d = &other->deviation;
-        if (!other->at.field->seen)
+        if (!other->at.field->seen || (seen->is_last && !other->at.field->seen->is_last))
             continue;
-        lost = fmax(lost, d->has_lost_tail ? d->tail : 0);
-        if (is_same_array(other, f))
+        lost = fmax(lost, d->has_lost_tail && !seen->is_last ? d->tail : 0);
+        if (finding_is_same_array(other, f))
             own = fmax(own, d->tail), size = fmax(size, deviation_size(d));
     }
     const double tail = fmax(own, fmin(lost, WITHIN_NOISE * FLT_EPSILON * size));
@@ -153,7 +162,7 @@ static bool flips_as_rounding(const finding *f, const finding_list *all) {
         return false;
     double own = 0, by_seeds = 0, widest = 0;
     for (const finding *other = all->each; other < all->each + all->count; other++)
-        if (other == f || (other->is_paired && is_same_array(other, f))) {
+        if (other == f || (other->is_paired && is_same_series(other, f))) {
             own += (double)other->deviation.outliers;
             by_seeds += (double)other->deviation.seed_flips;
             widest = fmax(widest, other->deviation.widest_jump);

@@ -15,6 +15,7 @@ typedef struct {
     bool moved;             /* in any run, so that it is computed and not merely echoed */
     bool has_grown;         /* its noise, a thousandfold since an earlier launch that had digits */
     bool flips_as_rounding; /* the build flips its array as often and as far as the seeds do */
+    bool is_unordered;      /* and so left out; only verdict_with_findings sets this */
     bool is_result; /* the ruling's figures stand for it; only verdict_with_findings sets this */
     deviation deviation;
     difference contrary; /* of that run from the precise one, where a tolerance applies */
@@ -40,6 +41,11 @@ ruling verdict_with_findings(finding_list *findings, const evidence *e,
 bool finding_has_digits(const finding *f);
 /* Whether it has none because it is a small difference of other fields, as a residual is. */
 bool finding_is_residue(const finding *f, const finding_list *all);
+
+/* Whether it has no counterpart, or so much noise that a fault could hide in it. */
+bool finding_is_lost(const finding *f);
+/* Whether both are the same argument of a kernel, or copies of the same array, at any times. */
+bool finding_is_same_array(const finding *f, const finding *other);
 
 static inline bool finding_is(const finding *f, seen_kind kind) {
     return f->at.field->seen && f->at.field->seen->kind == kind;

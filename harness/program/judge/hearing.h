@@ -4,6 +4,9 @@
 
 #include "harness/program/judge/findings.h"
 
+/* No objection to a text or a file weighs more than this. */
+enum { ABOVE_OUTPUTS = 2 };
+
 typedef struct {
     const evidence *evidence;
     const build_evidence *build;
@@ -36,9 +39,12 @@ bool hearing_is_result(const hearing *h, const finding *f);
 void check_sight(hearing *h);
 void survey_last_copies(hearing *h);
 decision decide_on_array(hearing *h, const finding *f);
+void check_late_launches(hearing *h);
+
+/* randomness.c: arrays in which two precise runs differ. */
+void leave_out_unordered(hearing *h);
 /* Returns whether it found the program to be random. */
 bool check_randomness(hearing *h);
-void check_late_launches(hearing *h);
 
 /* summary.c: what is reported beside the verdict. */
 void summary_add(hearing *h, const finding *f, decision found);

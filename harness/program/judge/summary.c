@@ -59,7 +59,8 @@ void summary_trace_launches(hearing *h) {
             continue;
         const double rank = (double)f->at.field->seen->number +
                             fmin(deviation_relative(&f->deviation, f->deviation.licence), 1);
-        if (finding_is(f, SEEN_LAUNCH) && f->at.field->type.kind == VALUE_REAL && rank > most)
+        if (finding_is(f, SEEN_LAUNCH) && f->at.field->type.kind == VALUE_REAL &&
+            !f->is_unordered && rank > most)
             most = rank, r->plotted = f->at;
         *(finding_is(f, SEEN_LATE) ? &r->late_launches : &r->launches) +=
             is_first_of_its_launch(h, f);

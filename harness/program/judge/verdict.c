@@ -8,13 +8,8 @@ enum { TABLE_VALUES = 8, FEW_VALUES = 64 };
 
 static const decision left_out = {NO_VERDICT, REASON_NONE};
 
-static bool is_seen_by_host(spot at) {
-    const watch_record *seen = at.field ? at.field->seen : NULL;
-    return seen ? seen->kind == SEEN_COPY || seen->on_host : at.output != NULL;
-}
-
 bool hearing_object(hearing *h, decision d, spot at, double weight) {
-    h->has_doubted_result |= d.verdict > SAFE && is_seen_by_host(at);
+    h->has_doubted_result |= d.verdict > SAFE && spot_reaches_host(at);
     if (d.verdict < h->found.verdict || (d.verdict == h->found.verdict && weight <= h->weight))
         return false;
     h->found.verdict = d.verdict, h->found.reason = d.reason, h->found.at = at, h->weight = weight;
@@ -30,11 +25,6 @@ bool hearing_is_result(const hearing *h, const finding *f) {
     return !seen || (!h->has_named && seen->kind != SEEN_LATE &&
                      (seen->kind == SEEN_COPY || seen->on_host ||
                       (seen->is_last && h->has_thinned_copy && h->has_tolerance)));
-}
-
-static void add_spot(spot_list *list, spot at) {
-    if (list->count++ < MOST_SPOTS)
-        list->each[list->count - 1] = at;
 }
 
 static const observation *failed_run(const run_list *runs, bool may_exit) {
@@ -91,14 +81,14 @@ static decision decide_on_output(hearing *h, const finding *f) {
     const bool varies = f->at.field->columns && (d->run_to_run.size > 0 || d->run_to_run.broken);
     const bool is_wild = deviation_relative(d, d->run_to_run.size) > NOT_BY_ROUNDING;
     if (varies && (found.verdict != SAFE || (!h->has_tolerance && is_wild))) {
-        add_spot(&h->found.varying, f->at);
+        spot_list_add(&h->found.varying, f->at);
         return is_carried(h) && (h->build->spares_host || is_wild)
                    ? left_out
                    : (decision){INCONCLUSIVE, REASON_VARIES};
     }
     if (found.reason == REASON_COARSE && (is_carried(h) || (!f->moved && h->found.moved))) {
         if (!is_carried(h))
-            add_spot(&h->found.coarse, f->at);
+            spot_list_add(&h->found.coarse, f->at);
         return left_out;
     }
     if (!is_carried(h) || !h->build->spares_host || f->has_reference || found.verdict == SAFE)
@@ -152,9 +142,10 @@ static void check_field(hearing *h, const finding *f) {
     const double size = d->change.broken   ? INFINITY
                         : h->has_tolerance ? d->change.share + d->noise.share
                                            : d->excess;
-    const double weight = seen && found.verdict != SAFE && !h->has_tolerance
-                              ? 2 + 1 / (double)(2 * seen->time + (seen->kind == SEEN_COPY) + 1)
-                              : M_2_PI * atan(size) + (found.reason == REASON_VARIES);
+    const double weight =
+        seen && found.verdict != SAFE && !h->has_tolerance
+            ? ABOVE_OUTPUTS + 1 / (double)(2 * seen->time + (seen->kind == SEEN_COPY) + 1)
+            : M_2_PI * atan(size) + (found.reason == REASON_VARIES);
     if (!hearing_object(h, found, f->at, weight))
         return;
     r->worst = value_for(f, found.reason, h->has_tolerance);
@@ -176,7 +167,7 @@ static void check_outlines(hearing *h) {
         if (o->origin == FROM_DEVICE)
             continue;
         if (o->unreadable)
-            add_spot(&h->found.unread, (spot){.output = o});
+            spot_list_add(&h->found.unread, (spot){.output = o});
         const decision found = outline_verdict(&about, o, h->evidence, h->build, is_carried(h));
         if (found.verdict != SAFE && hearing_object(h, found, about.at, 1.5))
             h->found.affected = about.affected, h->found.of = about.of;
@@ -233,6 +224,7 @@ ruling verdict_with_findings(finding_list *findings, const evidence *e,
     }
     check_sight(&h);
     survey_last_copies(&h);
+    leave_out_unordered(&h);
     EACH_FINDING (f, &h)
         if (f->is_paired && f->deviation.count > 0)
             check_field(&h, f);

@@ -50,6 +50,21 @@ typedef struct {
     size_t count; /* may be above MOST_SPOTS */
 } spot_list;
 
+static inline void spot_list_add(spot_list *list, spot at) {
+    if (list->count++ < MOST_SPOTS)
+        list->each[list->count - 1] = at;
+}
+
+/* Of two on the card; `other` may be none. */
+static inline bool spot_is_earlier(spot at, spot other) {
+    return !other.field || at.field->seen->time < other.field->seen->time;
+}
+
+static inline bool spot_reaches_host(spot at) {
+    const watch_record *seen = at.field ? at.field->seen : NULL;
+    return seen ? seen->kind == SEEN_COPY || seen->on_host : at.output != NULL;
+}
+
 typedef struct {
     verdict_code verdict;
     program_reason reason;

@@ -16,11 +16,17 @@ static const struct {
              {WORD_INTEGER, {VALUE_SIGNED, 4, false}},
              {WORD_UNKNOWN, {VALUE_UNKNOWN, 4, false}}};
 
-uint64_t device_series(const field *f) {
+uint64_t device_array(const field *f) {
     const watch_record *r = f->seen;
+    const bool is_copy = r->kind == SEEN_COPY;
     const uint64_t slot = hash_bytes(r->kernel_key, &r->slot, offsetof(watch_slot, written));
-    return hash_add(hash_add(hash_add(hash_text(slot, r->slot.variable), r->kind), r->part),
+    return hash_add(hash_add(hash_add(hash_text(slot, r->slot.variable), is_copy),
+                             is_copy ? r->part : r->part / WATCH_PIECES),
                     (uint64_t)f->type.kind << 8 | f->type.bytes);
+}
+
+uint64_t device_series(const field *f) {
+    return hash_add(hash_add(device_array(f), f->seen->kind), f->seen->part);
 }
 
 int64_t device_element(const field *f, size_t index) {

@@ -46,7 +46,9 @@ reading_result output_read(document *d, const char *path, raw_type raw,
 /* device.c: what watch.so recorded in one process. `model` is the same of a precise run, or NULL.
  */
 bool device_read(document *d, const char *path, const document *model, failure *why);
-/* The same for every launch of one kernel's one array. */
+/* The same for every piece of one kernel's one array, in every launch, late ones too. */
+uint64_t device_array(const field *f);
+/* The same only for one of those pieces, in launches of one kind. */
 uint64_t device_series(const field *f);
 /* Of a value, in elements from the pointer that the kernel was given. */
 int64_t device_element(const field *f, size_t index);
