@@ -1,17 +1,16 @@
 #include "harness/program/blame/places.h"
 
+#include "harness/base/hash.h"
+#include "harness/base/table.h"
 #include "harness/base/text.h"
 
 #include <ctype.h>
-#include <search.h>
-#include <stdlib.h>
-#include <string.h>
 
 enum { MOST_FILES = 1 << 16 };
 
 /* "inlined_at" names a position, and means the latest .loc of that position. */
 typedef struct {
-    long position[3]; /* file, line, column */
+    uint64_t position;
     place place;
 } frame;
 
@@ -21,18 +20,15 @@ typedef struct {
     struct stretch now;
 } reader;
 
-static int by_position(const void *left, const void *right) {
-    return memcmp(left, right, sizeof((frame){0}).position);
-}
-
-static const frame *read_frame(frame *f, const reader *r, const char **text) {
+/* Returns the latest at that position, which is added if there is none. */
+static frame *read_frame(place *at, reader *r, const char **text) {
+    long position[3]; /* file, line, column */
     for (int i = 0; i < 3; i++)
-        f->position[i] = strtol(*text, (char **)text, 10);
-    const bool known = f->position[0] >= 0 && f->position[0] < MOST_FILES;
-    f->place =
-        (place){known ? r->files[f->position[0]] : NULL, f->position[1], SOURCE_USER, SOURCE_USER};
-    frame *const *earlier = tfind(f, &r->frames, by_position);
-    return earlier ? *earlier : NULL;
+        position[i] = strtol(*text, (char **)text, 10);
+    const bool known = position[0] >= 0 && position[0] < MOST_FILES;
+    *at = (place){known ? r->files[position[0]] : NULL, position[1], SOURCE_USER, SOURCE_USER};
+    return table_entry(&r->frames, &(frame){hash_bytes(0, position, sizeof position), *at},
+                       sizeof(frame));
 }
 
 static place inlined_into(place inner, place outer) {
@@ -46,23 +42,15 @@ static place inlined_into(place inner, place outer) {
 }
 
 static void read_location(reader *r, const char *text) {
-    frame here, caller;
-    const frame *earlier = read_frame(&here, r, &text);
+    place own;
+    frame *here = read_frame(&own, r, &text);
     const char *inlined = memmem(text, strcspn(text, "\n"), "inlined_at", strlen("inlined_at"));
     if (inlined) {
         inlined += strlen("inlined_at");
-        const frame *known = read_frame(&caller, r, &inlined);
-        here.place = inlined_into(here.place, known ? known->place : caller.place);
-    } else if (earlier) {
-        here.place = earlier->place;
+        here->place = inlined_into(own, read_frame(&(place){0}, r, &inlined)->place);
     }
-    r->now.place = here.place;
-    r->now.hoisted = here.position[1] == 0 || here.place.line == 0;
-    frame *kept = (frame *)earlier;
-    if (!kept)
-        kept = allocated(malloc(sizeof *kept));
-    *kept = here;
-    allocated(tsearch(kept, &r->frames, by_position));
+    r->now.place = here->place;
+    r->now.hoisted = own.line == 0 || here->place.line == 0;
 }
 
 /* Returns whether a new stretch starts at this line. */

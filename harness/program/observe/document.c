@@ -1,6 +1,7 @@
 #include "harness/program/observe/document.h"
 
 #include "harness/base/scratch.h"
+#include "harness/base/table.h"
 #include "harness/base/text.h"
 
 #include <errno.h>
@@ -79,24 +80,19 @@ int wording_compare(const void *left, const void *right) {
     return (a > b) - (a < b);
 }
 
-static int by_key(const void *left, const void *right) {
-    const uint64_t a = ((const field *)left)->key, b = ((const field *)right)->key;
-    return (a > b) - (a < b);
-}
-
 /* The mappings outlive the descriptor, and a run may write thousands of files. */
 void document_finish(document *d) {
     if (d->field_count > 0)
-        qsort(d->fields, d->field_count, sizeof *d->fields, by_key);
+        qsort(d->fields, d->field_count, sizeof *d->fields, table_order);
     if (d->store > 0)
         close(d->store);
     d->store = 0, d->stored = 0;
 }
 
 const field *document_find(const document *d, uint64_t key) {
-    return d->field_count
-               ? bsearch(&(field){.key = key}, d->fields, d->field_count, sizeof(field), by_key)
-               : NULL;
+    return d->field_count ? bsearch(&(field){.key = key}, d->fields, d->field_count, sizeof(field),
+                                    table_order)
+                          : NULL;
 }
 
 size_t document_count_values(const document *d) {

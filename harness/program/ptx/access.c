@@ -2,14 +2,12 @@
  * in any order, until no register's value changes. */
 #include "harness/program/ptx/access.h"
 
-#include "harness/base/allocation.h"
 #include "harness/base/hash.h"
+#include "harness/base/table.h"
 #include "harness/base/text.h"
 #include "harness/program/ptx/value.h"
 
 #include <ctype.h>
-#include <search.h>
-#include <stdlib.h>
 
 enum { MOST_ELEMENTS = 8, MOST_SLOTS = 1024, MOST_PASSED_WORDS = 1024 };
 enum { PRIVATE = -1 }; /* in place of a slot's parameter: it is local or shared memory */
@@ -35,20 +33,11 @@ typedef struct {
     size_t access_count, access_capacity;
 } analysis;
 
-static int by_name(const void *left, const void *right) {
-    const uint64_t a = ((const named_value *)left)->name, b = ((const named_value *)right)->name;
-    return (a > b) - (a < b);
-}
-
 /* `part` is 0 for a true register. */
 static value *register_of(analysis *a, const ptx_function *f, ptx_span name, uint64_t part) {
     const named_value wanted = {.name = hash_bytes(hash_add(hash_add(0, (uintptr_t)f), part),
                                                    name.start, (size_t)name.length)};
-    named_value **found = tfind(&wanted, &a->registers, by_name);
-    if (!found)
-        found = allocated(tsearch(memcpy(allocated(malloc(sizeof wanted)), &wanted, sizeof wanted),
-                                  &a->registers, by_name));
-    return &(*found)->value;
+    return &((named_value *)table_entry(&a->registers, &wanted, sizeof wanted))->value;
 }
 
 /* Four bytes of an argument or a result. `call` is 0 within the function that is called. */
