@@ -39,10 +39,10 @@ static const bool *parts_in_float(const rounding *r) {
     return r->kind == ROUND_TO_FLOAT ? r->chosen : NULL;
 }
 
-/* Element n of operand k goes to the register ~a(4k + n). */
+/* Element n of operand k goes to the register ~a(4k + n), which has no type: st.u64 may read it. */
 static void round_inputs(FILE *out, const rounding *r, const step *s) {
     const int bits = s->type == WORD_DOUBLE ? 64 : 32;
-    fprintf(out, "{ .reg .f%d %%pcrbench_a<%d>; .reg .f32 %%pcrbench_f; .reg .b32 %%pcrbench_u;\n",
+    fprintf(out, "{ .reg .b%d %%pcrbench_a<%d>; .reg .f32 %%pcrbench_f; .reg .b32 %%pcrbench_u;\n",
             bits, STEP_MOST_ELEMENTS * s->instruction.operand_count);
     for (int k = 1; k < s->instruction.operand_count; k++) {
         const element_list list = s->inputs >> k & 1 ? step_elements(s, k) : (element_list){0};
