@@ -1,17 +1,27 @@
 /* The float twin, and what is made of its constants. */
 #include "harness/program/blame/mix.h"
+#include "harness/program/precision/constant.h"
+#include "harness/program/precision/precision.h"
 #include "harness/program/precision/twin.h"
+#include "tests/cli/outcome.h"
 #include "tests/precision/surveyed.h"
+
+#include <math.h>
 
 #define HEADER ".version 8.0\n.target sm_80\n.address_size 64\n.file 1 \"/x/a.cu\"\n"
 #define KERNEL(body) HEADER ".entry k()\n{\n.loc 1 7 0\n" body "\n}\n"
+
+#define DECLARED(real)                                                                             \
+    "# 1 \"a.cu\"\nstruct S {\nint n;\nint m;\n" real " a;\n" real                                 \
+    " b;};\nstruct S s;\ndouble fixed;\nstruct S f(){\n}"
 
 /* To be freed. */
 static char *after_edit(edit_stage stage, const char *text, const char *twin) {
     char *argument = mix_to_text(&(mix){.kind = MIX_UNCHANGED});
     file_content result;
     FILE *out = draft_open(&result, NULL);
-    assert_true(twin_edit(out, &(edit_input){stage, text, argument, "", .twin = twin}));
+    assert_true(twin_edit(out, &(edit_input){stage, text, argument, "", .twin = twin,
+                                             DECLARED("float"), DECLARED("double")}));
     draft_close(out);
     free(argument);
     return result.bytes;
@@ -42,13 +52,13 @@ static void a_twin_counts_if_it_compiled_and_stores_no_double(void **state) {
                                         KERNEL("st.global.f64 [%p], %r;"), NULL};
     for (size_t i = 0; i < COUNT(twins); i++) {
         char *ptx = after_edit(EDIT_PTX, KERNEL("add.f64 %r, %a, %b;"), twins[i]),
-             *twin = twin_of(ptx);
+             *twin = twin_of(ptx, TWIN_PTX);
         survey s = survey_of(ptx);
         assert_string_equal(twin, text_or(twins[i], ""));
         assert_true(s.step_count == 1 && s.steps->has_twin == (i == 0));
         survey_clear(&s), free(twin), free(ptx);
     }
-    assert_null(twin_of(KERNEL("add.f64 %r, %a, %b;")));
+    assert_null(twin_of(KERNEL("add.f64 %r, %a, %b;"), TWIN_PTX));
 }
 
 /* "7=0.5 8?" if line 7 has 0.5 in float, and line 8 something unknown. */
@@ -102,11 +112,14 @@ static void constants_are_paired_or_called_unknown(void **state) {
         {DOUBLES("mad.wide.s32 %q, %i, 24, %p; ld.global.f64 %r, [%q+16];"),
          FLOATS("mul.wide.s32 %o, %i, 12; add.s64 %q, %p, %o; ld.global.f32 %r, [%q+8];"), ""},
         {DOUBLES("ld.global.f64 %r, [%p+8];"), FLOATS("ld.global.f32 %r, [%p+8];"), "7?"},
-        /* a member after two integers; the next member; and two members that change places */
+        /* a member after two integers; another member, twice; and two that change places */
         {DOUBLES("ld.const.f64 %r, [s+16];") ".const .b8 s[24];", FLOATS("ld.const.f32 %r, [s+12];") ".const .b8 s[16];", ""},
-        {DOUBLES("ld.const.f64 %r, [s+16];") ".const .b8 s[32];", FLOATS("ld.const.f32 %r, [s+12];") ".const .b8 s[16];", "7?"},
+        {DOUBLES("ld.const.f64 %r, [s+16];") ".const .b8 s[24];", FLOATS("ld.const.f32 %r, [s+8];") ".const .b8 s[16];", "7?"},
+        {DOUBLES("ld.const.f64 %r, [s+8];") ".const .b8 s[24];", FLOATS("ld.const.f32 %r, [s+12];") ".const .b8 s[16];", "7?"},
         {DOUBLES("ld.const.f64 %a, [s+8]; ld.const.f64 %b, [s+16]; sub.f64 %r, %a, %b;") ".const .b8 s[24];",
          FLOATS("ld.const.v2.f32 {%b, %a}, [s+8]; sub.f32 %r, %a, %b;") ".const .b8 s[16];", "7?"},
+        /* a double that a library's type keeps in the twin */
+        {KERNEL("ld.const.f64 %r, [fixed];" OUT("u32", "%r")), KERNEL("ld.const.f64 %r, [fixed];" OUT("u32", "%r")), "7?"},
         /* a factor for a divisor, another bound, another count of turns, and another variable */
         {DOUBLES("mul.f64 %r, %a, 0d3FD0000000000000;"), FLOATS("div.rn.f32 %r, %a, 0f40800001;"), "7?"},
         {DOUBLES("setp.lt.s32 %p, %i, 999; @%p ret;"), FLOATS("setp.lt.s32 %p, %i, 1000; @%p ret;"), "7?"},
@@ -119,10 +132,10 @@ static void constants_are_paired_or_called_unknown(void **state) {
         {HEADER ".const .f64 c = " TENTH ";", HEADER ".const .f32 c = 0f3E000000;", "0=0.125"},
         {HEADER ".const .b8 c[16] = {" TENTH_BYTES ", " TENTH_BYTES "};", HEADER ".const .b8 c[8] = {205, 204, 204, 61};", "0=0"},
         {HEADER ".global .b8 n[12] = {1, 0, 0, 0, 2, 0, 0, 0, 3};", HEADER ".global .b8 n[12] = {1, 0, 0, 0, 2, 0, 0, 0, 3};", ""},
-        {HEADER ".global .b8 s[16] = {3, 0, 0, 0, 0, 0, 0, 0, " TENTH_BYTES "};", HEADER ".global .b8 s[8] = {3, 0, 0, 0, 0, 0, 0, 62};", "0=0.125"},
+        {HEADER ".global .b8 t[16] = {3, 0, 0, 0, 0, 0, 0, 0, " TENTH_BYTES "};", HEADER ".global .b8 t[8] = {3, 0, 0, 0, 0, 0, 0, 62};", "0=0.125"},
         {HEADER ".global .u32 n = 2;", HEADER ".global .u32 n = 3;", "0?"},
         {HEADER ".global .b8 s[24] = {3, 0, 0, 0, 4, 0, 0, 0, " TENTH_BYTES "};", HEADER ".global .b8 s[16] = {3, 0, 0, 0, 4, 0, 0, 0, 205, 204, 204, 61};", ""},
-        {HEADER ".global .b8 s[24] = {3, 0, 0, 0, 4, 0, 0, 0, " TENTH_BYTES "};", HEADER ".global .b8 s[16] = {3, 0, 0, 0, 4, 0, 0, 0, 0, 0, 0, 62};", "0?"},
+        {HEADER ".global .b8 s[24] = {3, 0, 0, 0, 4, 0, 0, 0, " TENTH_BYTES "};", HEADER ".global .b8 s[16] = {3, 0, 0, 0, 4, 0, 0, 0, 0, 0, 0, 62};", "0=0.125"},
         {HEADER ".global .b8 s[16] = {3, 0, 0, 0, 4, 0, 0, 0, " TENTH_BYTES "};", NULL, "0?"}};
     // clang-format on
     for (size_t i = 0; i < COUNT(cases); i++) {
@@ -154,32 +167,77 @@ static void only_a_line_in_float_takes_floats_constants(void **state) {
     survey_clear(&s), free(line), free(data), free(ptx);
 }
 
-static phrase folds_under_nvcc(const char *name) {
+/* With its twin. */
+static const char *ptx_from_nvcc(const char *name) {
     char *argument = mix_to_text(&(mix){.kind = MIX_UNCHANGED});
     program_build b = {.recipe = {"precise", "", .edit = argument}};
     const phrase command =
-        phrase_of("%s -Werror all-warnings -arch=sm_80 -ptx tests/cases/precision/%s -o %s",
-                  nvcc_or_skip(), name, scratch_path("k.ptx"));
+        phrase_of("%s -Werror all-warnings -arch=sm_80 -cubin tests/cases/precision/%s.cu --keep "
+                  "--keep-dir %s -o %s",
+                  nvcc_or_skip(), name, scratch_path(""), scratch_path("k.cubin"));
     failure why;
     if (!build_make(&b, &(sandbox){0}, command.text, &why))
         fail_msg("%s\n%s", why.message, job_last_words(&b.job, &(sandbox){0}));
-    survey s = survey_of(file_text(scratch_path("k.ptx")));
+    build_clear(&b), free(argument);
+    return file_text(scratch_path(phrase_of("%s.ptx", name).text));
+}
+
+static phrase folds_under_nvcc(const char *name) {
+    survey s = survey_of(ptx_from_nvcc(name));
     const phrase found = folds_in(&s);
     assert_true(s.steps->has_twin);
-    survey_clear(&s), build_clear(&b), free(argument);
+    survey_clear(&s);
     return found;
 }
 
 static void nvcc_shows_each_kind_of_fold_and_none_in_its_math_library(void **state) {
     (void)state;
     nvcc_or_skip();
-    assert_string_equal(folds_under_nvcc("folded.cu").text,
+    assert_string_equal(folds_under_nvcc("folded").text,
                         "21? 0=0.0001 7=3.457e-06 10=3.397e-06 14=inf");
-    assert_string_equal(folds_under_nvcc("decided.cu").text, "0? 5? 6? 7? 8? 9? 10? 11=0 13=3");
-    assert_string_equal(folds_under_nvcc("ties.cu").text,
+    assert_string_equal(folds_under_nvcc("decided").text, "0? 0? 5? 6? 7? 8? 9? 10? 0=0 11=0 13=3");
+    assert_string_equal(folds_under_nvcc("ties").text,
                         "6? 7? 8? 9? 10? 11? 12? 13? 14? 15? 16? 17? 18=0.3 18=0.7");
-    assert_string_equal(folds_under_nvcc("functions.cu").text, "");
-    assert_string_equal(folds_under_nvcc("idioms.cu").text, "");
+    assert_string_equal(folds_under_nvcc("hidden").text, "8? 9? 10? 11? 12? 16=2.98e-06");
+    assert_string_equal(folds_under_nvcc("functions").text, "");
+    assert_string_equal(folds_under_nvcc("idioms").text, "");
+}
+
+static void a_kernel_that_was_launched_matters_even_if_it_did_nothing(void **state) {
+    (void)state;
+    char *ptx = after_edit(EDIT_PTX, DOUBLES("setp.ne.s32 %p, %i, 2; @%p ret;"),
+                           FLOATS("setp.ne.s32 %p, %i, 3; @%p ret;"));
+    precision_study p = {.survey = survey_of(ptx), .is_counted = true};
+    assert_true(precision_may_matter(&p, p.survey.folds.each));
+    survey_clear(&p.survey);
+    survey_read(&p.survey, &(device_code){&(device_unit){.ptx = ptx}, .count = 1}, &(event_log){0},
+                "");
+    assert_false(precision_may_matter(&p, p.survey.folds.each));
+    survey_clear(&p.survey), free(ptx);
+}
+
+static void the_librarys_idioms_are_rounded_in_the_programs_own_code(void **state) {
+    (void)state;
+    const char *ptx = ptx_from_nvcc("borrowed");
+    survey s = survey_of(ptx);
+    int rounded = 0;
+    EACH_STEP (at, &s)
+        for (int k = 1; k < at->instruction.operand_count; k++) {
+            const double constant =
+                constant_is_real(at->instruction.operands[k])
+                    ? fabs((double_word){constant_bits(at->instruction.operands[k])}.value)
+                    : 0;
+            rounded += at->inputs >> k & 1 && (constant == 0x1.8p52 || constant == 2 * M_PI);
+        }
+    assert_int_equal(rounded, 3);
+    /* It also stores doubles as integers, which ptxas must accept when they are rounded. */
+    bool chosen[32];
+    char *code = edited_by(rounding_write, ptx,
+                           &(rounding){&s, .chosen = memset(chosen, true, sizeof chosen)});
+    assert_true(file_write(scratch_path("rounded.ptx"), "w", code, strlen(code)));
+    expect(0, "%s -arch=sm_80 -cubin %s -o %s", nvcc_or_skip(), scratch_path("rounded.ptx"),
+           scratch_path("k.cubin"));
+    survey_clear(&s), free(code);
 }
 
 int main(void) {
@@ -188,6 +246,8 @@ int main(void) {
         cmocka_unit_test(a_twin_counts_if_it_compiled_and_stores_no_double),
         cmocka_unit_test(constants_are_paired_or_called_unknown),
         cmocka_unit_test(only_a_line_in_float_takes_floats_constants),
+        cmocka_unit_test(a_kernel_that_was_launched_matters_even_if_it_did_nothing),
+        cmocka_unit_test(the_librarys_idioms_are_rounded_in_the_programs_own_code),
         cmocka_unit_test(nvcc_shows_each_kind_of_fold_and_none_in_its_math_library)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -20,6 +20,7 @@ typedef struct {
     const char *prefix;   /* the user's /a/b.cu is compiled as PREFIX/a/b.cu */
     FILE *notes;          /* comes back as the build's notes, each call's in one piece */
     const char *twin;     /* at EDIT_PTX, the twin's PTX; NULL if there is none */
+    const char *twin_in_c, *own_in_c; /* with it, both sides as nvcc lowers them to C */
 } edit_input;
 
 /* Writes the changed text to `out`, or returns false to leave it as it is. */

@@ -19,7 +19,7 @@
 enum { TWIN_SECONDS = 300 };
 
 static edit_function *build_edit;
-static char *twin_ptx;
+static char *twin_ptx, *twin_in_c, *own_in_c;
 
 const char *shim_setting(const char *name) {
     return text_or(getenv(name), "");
@@ -37,7 +37,8 @@ char *shim_edited(edit_stage stage, const char *text) {
     char *argument = file_read_in(shim_setting(ENV_JOB), SHIM_ARGUMENT);
     file_content result, notes;
     const edit_input in = {
-        stage, text, argument, shim_setting(ENV_PREFIX), draft_open(&notes, NULL), twin_ptx};
+        stage,    text,      argument, shim_setting(ENV_PREFIX), draft_open(&notes, NULL),
+        twin_ptx, twin_in_c, own_in_c};
     FILE *out = draft_open(&result, NULL);
     const bool changed = *argument && build_edit(out, &in);
     draft_close(out), draft_close(in.notes);
@@ -93,7 +94,7 @@ static uint64_t hash_of_embedded(const char *path) {
 }
 
 static const char *value_after(char **arguments, const char *option) {
-    for (char **word = arguments; *word; word++)
+    for (char **word = arguments + 1; *word; word++)
         if (text_starts(*word, option) &&
             (text_is(*word, option) || (*word)[strlen(option)] == '='))
             return text_is(*word, option) ? word[1] : *word + strlen(option) + 1;
@@ -138,8 +139,9 @@ static int run_tool(char **arguments) {
 /* The twin goes first, in the source's place, so that the real compilation overwrites all that it
  * leaves. Its warnings and errors are not the user's. */
 static void compile_twin(char **arguments) {
-    const char *source = file_ending(arguments, ".ii"), *ptx = file_ending(arguments, ".ptx");
-    char *text = source && ptx ? file_read(source, NULL) : NULL,
+    const char *source = file_ending(arguments, ".ii"), *ptx = file_ending(arguments, ".ptx"),
+               *in_c = value_after(arguments, "--gen_device_file_name");
+    char *text = source && ptx && in_c ? file_read(source, NULL) : NULL,
          *twin = text ? shim_edited(EDIT_TWIN, text) : NULL;
     if (twin) {
         word_list lenient = {0};
@@ -153,7 +155,7 @@ static void compile_twin(char **arguments) {
             process_start(&compiler,
                           &(process_request){.arguments = (const char *const *)lenient.words}) &&
             process_succeeded(process_wait(&compiler, TWIN_SECONDS)))
-            twin_ptx = file_read(ptx, NULL);
+            twin_ptx = file_read(ptx, NULL), twin_in_c = file_read(in_c, NULL);
         write_or_exit(text_of("%s", source), "w", text, strlen(text));
         words_clear(&lenient);
     }
@@ -166,6 +168,8 @@ static void finish_compiling(char **arguments) {
     log_write(shim_setting(ENV_JOB),
               math_flags_arrived(&flags, arguments) ? LOG_UNIT : LOG_MISMATCH, "%s", "");
     words_clear(&flags);
+    if (twin_ptx)
+        own_in_c = file_read(value_after(arguments, "--gen_device_file_name"), NULL);
     edit_file(EDIT_PTX, file_ending(arguments, ".ptx"));
     keep_unit(file_ending(arguments, ".ptx"), file_ending(arguments, ".ltoir"));
 }

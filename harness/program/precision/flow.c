@@ -1,70 +1,68 @@
 /* Walks down a function's text, and through every branch at once. A condition is a number, and its
  * opposite is one minus that. So the conditions of two arms add up to that of the code before. */
-#include "harness/base/allocation.h"
+#include "harness/base/table.h"
 #include "harness/base/text.h"
 #include "harness/program/precision/constant.h"
 #include "harness/program/precision/flow_term.h"
 
-#include <search.h>
+#include <sys/param.h>
 
-/* A jump backward arrives in the next walk. So many follow the last that reached a new label. */
-enum { FULL_WALKS = 2, MOST_ELEMENTS = 8, WIDEST_ELEMENT = 16 };
+enum { KEPT_WALKS = 3, MOST_ELEMENTS = 8, WIDEST_ELEMENT = 16 };
 
-/* A register, a label or a struct. */
+/* A register, a label, or the offset of an array in the thread's frame. */
 typedef struct cell {
     uint64_t name;
-    term value; /* of a label, the sum of the conditions of the jumps to it */
-    bool is_defined;
+    term value;        /* of a label, the sum of the conditions of the jumps to it */
     bool varies;       /* it has several definitions, so its value depends on the path */
     struct cell *next; /* that varies */
     term *arrivals;    /* at a label, their values, each times its jump's condition, summed */
-    uint64_t *members; /* their offsets */
-    size_t member_count, member_capacity;
+    const char *first, *last; /* of its definitions so far */
+    bool is_carried;          /* around a loop */
 } cell;
 
 typedef struct {
     flow_state s;
     const ptx_function *function;
-    const twin_pair *pair;
+    const place_map *places;
+    const declared *types;
+    bool is_twin;
     void *cells;
     cell effects; /* counts them, to tell a load before a store from one after it; it varies */
-    size_t varying_count, unreached_labels;
+    size_t varying_count, frame_count, delays;
     uint64_t guard;
     bool is_surveyed; /* a first walk has found the registers that vary */
 } walker;
 
-static int by_name(const void *left, const void *right) {
-    const uint64_t a = ((const cell *)left)->name, b = ((const cell *)right)->name;
-    return (a > b) - (a < b);
-}
-
 static cell *cell_of(walker *w, ptx_span name) {
     const cell blank = {.name = hash_bytes(0, name.start, (size_t)name.length)};
-    cell **known = tfind(&blank, &w->cells, by_name);
-    if (!known)
-        known = allocated(tsearch(memcpy(allocated(malloc(sizeof blank)), &blank, sizeof blank),
-                                  &w->cells, by_name));
-    return *known;
+    return table_entry(&w->cells, &blank, sizeof blank);
 }
 
 static void free_cell(void *c) {
-    free(((cell *)c)->arrivals), free(((cell *)c)->members), free(c);
+    free(((cell *)c)->arrivals), free(c);
 }
 
 static term term_of(walker *w, ptx_span word) {
     if (is_constant(word))
         return flow_constant(&w->s, word);
     const cell *c = cell_of(w, word);
-    return c->is_defined ? c->value : (term){.print = folds_symbol_hash(word) % PRIME};
+    if (c->first)
+        return c->value;
+    const ptx_span number = folds_parameter_number(word);
+    const declared *d = types_find(w->types, (ptx_span){word.start, word.length - number.length});
+    for (d = d && number.length ? d->members : d;
+         d && number.length && d->index != strtoul(number.start + strlen("_param_"), NULL, 10);)
+        d = d->previous;
+    return (term){folds_symbol_hash(word) % PRIME, .target = d};
 }
 
 static void define(walker *w, ptx_span name, term value) {
     cell *c = cell_of(w, name);
     if (w->is_surveyed)
         c->value = w->guard == 1 ? value : flow_choice(&w->s, w->guard, value, c->value);
-    else if (c->is_defined && !c->varies)
+    else if (c->first && !c->varies)
         c->varies = true, c->next = w->effects.next, w->effects.next = c, w->varying_count++;
-    c->is_defined = true;
+    c->last = name.start, c->first = c->first ? c->first : c->last;
 }
 
 static void take_effect(walker *w, const term *value, uint64_t print) {
@@ -74,9 +72,14 @@ static void take_effect(walker *w, const term *value, uint64_t print) {
 }
 
 static void jump(walker *w, ptx_span name, uint64_t condition) {
-    if (!w->is_surveyed)
-        return;
     cell *label = cell_of(w, name);
+    if (!w->is_surveyed) {
+        w->delays += label->last != NULL;
+        for (cell *c = w->effects.next; c && label->last; c = c->next)
+            if (!c->is_carried && c->first < label->last && c->last > label->last)
+                c->is_carried = true, w->delays++;
+        return;
+    }
     label->value.print = plus(label->value.print, condition);
     if (!label->arrivals)
         label->arrivals = allocated(calloc(w->varying_count + 1, sizeof(term)));
@@ -93,43 +96,31 @@ static void arrive(walker *w, ptx_span name) {
     const term *sum = label->arrivals;
     for (cell *c = &w->effects; c && sum; c = c->next)
         c->value = term_sum((term){0}, share, *sum++);
-    w->unreached_labels += w->s.reach == 0;
     free(label->arrivals);
-    label->arrivals = NULL, label->value.print = 0;
+    label->arrivals = NULL, label->value.print = 0, label->last = name.start;
 }
 
-/* Members keep their order in float. This counts those before `offset` that the function names,
- * all of which are known after the first walk. */
-static uint64_t rank_of(walker *w, ptx_span whole, uint64_t offset) {
-    cell *c = cell_of(w, whole);
-    uint64_t rank = 0;
-    bool is_new = true;
-    for (size_t k = 0; k < c->member_count; k++)
-        rank += c->members[k] < offset, is_new &= c->members[k] != offset;
-    if (is_new) {
-        c->members = array_grown(c->members, &c->member_capacity, c->member_count, sizeof offset);
-        c->members[c->member_count++] = offset;
-    }
-    return rank;
-}
-
-/* Offsets count in elements, which are half as wide in the twin. */
-static uint64_t element_at(walker *w, ptx_span address, int index) {
+/* Offsets count in scalars, since the twin's reals are half as wide. `*target` becomes what the
+ * scalar points into. */
+static uint64_t element_at(walker *w, const declared **target, ptx_span address, int index) {
     const ptx_instruction *at = &w->s.at;
-    const place_map *places =
-        w->function == w->pair->function ? &w->pair->original_places : &w->pair->twin_places;
     ptx_span words[2] = {address};
     const uint64_t bytes = (uint64_t)opcode_types_of(at->opcode).bytes;
     uint64_t offset = plus(ptx_elements(words, 2, address) == 2 ? term_of(w, words[1]).print : 0,
                            (uint64_t)index * bytes);
-    if (ptx_has(at->opcode, ".shared") && places_of(places, at).through != SOURCE_USER)
+    if (ptx_has(at->opcode, ".shared") && places_of(w->places, at).through != SOURCE_USER)
         offset = 0; /* a library may pad its own memory, as CUB does */
     const term pointer = term_of(w, *words);
-    const packing layout = folds_packing(*words, w->pair);
-    const uint64_t unit = layout == PACKED_HALVED && bytes ? WIDEST_ELEMENT / bytes : 1;
+    /* Only a constant is so small. An index that varies is taken to count in scalars already. */
+    const uint64_t varying = plus(pointer.scaled, offset) <= UINT32_MAX ? 0 : pointer.scaled;
+    offset = plus(offset, minus(pointer.scaled, varying));
+    const declared *scalar =
+        pointer.target && offset <= UINT32_MAX ? types_scalar_at(&offset, pointer.target) : NULL;
+    *target = scalar ? scalar->type : NULL;
+    /* A type that is still double in the twin is a library's, and so were its constants. */
+    offset += w->is_twin && scalar && ptx_is(scalar->name, "double");
     return mixed(minus(pointer.print, pointer.scaled),
-                 layout == PACKED_OTHERWISE ? rank_of(w, *words, offset)
-                                            : times(plus(pointer.scaled, offset), unit));
+                 times(plus(varying, offset % PRIME), bytes ? WIDEST_ELEMENT / bytes : 1));
 }
 
 static void access_memory(walker *w, bool stores) {
@@ -139,20 +130,21 @@ static void access_memory(walker *w, bool stores) {
     ptx_span words[MOST_ELEMENTS];
     const int count = ptx_elements(words, MOST_ELEMENTS, w->s.at.operands[stores]);
     for (int k = 0; k < count; k++) {
-        const uint64_t element = element_at(w, address, k);
+        const declared *target;
+        const uint64_t element = element_at(w, &target, address, k);
         const term value = term_of(w, words[k]);
         if (stores)
             take_effect(w, &value, mixed(element, value.print));
         else
             define(w, words[k],
-                   (term){.print = mixed(element, is_fixed ? 0 : w->effects.value.print)});
+                   (term){mixed(element, is_fixed ? 0 : w->effects.value.print), .target = target});
     }
 }
 
 /* Each half of a double that is taken apart stands for all of it. */
 static term operand_of(walker *w, ptx_span operand) {
     if (*operand.start == '[' && opcode_is_one_of(w->s.at.opcode, " atom red "))
-        return (term){.print = element_at(w, operand, 0)};
+        return (term){.print = element_at(w, &(const declared *){0}, operand, 0)};
     term whole = {0};
     ptx_span words[MOST_ELEMENTS];
     for (int k = 0, count = ptx_elements(words, MOST_ELEMENTS, operand); k < count; k++) {
@@ -173,9 +165,11 @@ static void compute(walker *w) {
     for (int k = has_result; k < at->operand_count; k++)
         in[k - has_result] = operand_of(w, at->operands[k]);
     term out = flow_result(&w->s, in, at->operand_count - has_result);
-    /* A thread's own arrays lie in its frame as members do in a struct. */
-    if (opcode_is_one_of(at->opcode, " add ") && text_starts(at->operands[1].start, "%SP"))
-        out = (term){.print = mixed(0, rank_of(w, at->operands[1], in[1].print))};
+    /* A thread's own arrays have no names, so they are numbered as they first appear. */
+    if (opcode_is_one_of(at->opcode, " add ") && text_starts(at->operands[1].start, "%SP")) {
+        term *array = &cell_of(w, at->operands[2])->value;
+        out = *array = array->print ? *array : (term){.print = mixed(0, ++w->frame_count)};
+    }
     if (!has_result || opcode_is_one_of(at->opcode, " atom bar barrier ")) {
         take_effect(w, &out, out.print);
         out.print = mixed(out.print, w->effects.value.print);
@@ -212,7 +206,7 @@ static void follow(walker *w, ptx_span opcode, const char **next) {
 
 static void walk(walker *w) {
     const char *next = w->function->body.start, *end = next + w->function->body.length;
-    w->s.reach = w->is_surveyed, w->effects.value.print = 0, w->unreached_labels = 0;
+    w->s.reach = w->is_surveyed, w->effects.value.print = 0;
     for (ptx_span t; (t = ptx_next_token(&next)).length > 0 && next <= end;) {
         w->guard = 1;
         if (*t.start == '@') {
@@ -234,12 +228,21 @@ static void walk(walker *w) {
     }
 }
 
+/* A jump backward arrives in the next walk, and each register that a loop carries may hold a value
+ * back for another. The last walk shows all differences, and the first ones where they begin. */
 mark_list flow_trace(const ptx_function *f, const twin_pair *pair, const fold_list *folds) {
-    walker w = {{.folds = folds}, f, .pair = pair};
-    walk(&w);
-    w.is_surveyed = true;
-    for (size_t walks = 0, before = SIZE_MAX; walks < FULL_WALKS; before = w.unreached_labels)
-        walk(&w), walks += w.unreached_labels >= before;
-    tdestroy(w.cells, free_cell);
-    return w.s.marks;
+    walker sides[] = {
+        {{.folds = folds}, pair->function, &pair->original_places, .types = pair->original_types},
+        {{.folds = folds},
+         pair->twin_function,
+         &pair->twin_places,
+         .types = pair->twin_types,
+         true}};
+    walk(&sides[0]), walk(&sides[1]);
+    walker *w = &sides[f != pair->function];
+    w->is_surveyed = true;
+    for (size_t k = 0, kept = 0; k <= MAX(sides[0].delays, sides[1].delays); k++)
+        w->s.marks.count = kept, walk(w), kept = k < KEPT_WALKS ? w->s.marks.count : kept;
+    tdestroy(sides[0].cells, free_cell), tdestroy(sides[1].cells, free_cell);
+    return w->s.marks;
 }

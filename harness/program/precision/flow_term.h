@@ -11,6 +11,7 @@ typedef struct {
     uint64_t print;
     uint64_t scaled;   /* the share of `print` with a constant factor that may be a size in bytes */
     flow_mark literal; /* if it is a real constant, or some of its bits */
+    const declared *target; /* what it points into, if that is known */
 } term;
 
 static inline uint64_t plus(uint64_t a, uint64_t b) {
@@ -49,7 +50,8 @@ static inline term term_integer(uint64_t n) {
 /* a + factor b */
 static inline term term_sum(term a, uint64_t factor, term b) {
     return (term){plus(a.print, times(factor, b.print)),
-                  .scaled = plus(a.scaled, times(factor, b.scaled))};
+                  .scaled = plus(a.scaled, times(factor, b.scaled)),
+                  .target = a.target ? a.target : b.target};
 }
 
 typedef struct {

@@ -4,6 +4,7 @@
 #include "harness/base/hash.h"
 #include "harness/base/text.h"
 #include "harness/program/precision/constant.h"
+#include "harness/program/precision/twin.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -65,16 +66,17 @@ static int by_position(const void *left, const void *right) {
     return (a > b) - (a < b);
 }
 
-void folds_find(fold_list *list, const char *ptx, const char *twin, source_list *sources) {
+void folds_find(fold_list *list, twin_pair *pair, const char *ptx, source_list *sources) {
     const size_t first = list->count;
-    twin_pair pair;
-    module_read(&pair.original, ptx), places_read(&pair.original_places, ptx, sources);
-    module_read(&pair.twin, twin), places_read(&pair.twin_places, twin, sources);
-    folds_find_in_variables(list, &pair);
-    if (*twin)
-        folds_find_in_code(list, &pair);
-    module_clear(&pair.original), places_clear(&pair.original_places);
-    module_clear(&pair.twin), places_clear(&pair.twin_places);
+    char *own_c = twin_of(ptx, OWN_DECLARATIONS), *twin_c = twin_of(ptx, TWIN_DECLARATIONS);
+    pair->original_types = types_read(text_or(own_c, ""));
+    pair->twin_types = types_read(text_or(twin_c, ""));
+    places_read(&pair->twin_places, pair->twin_ptx, sources);
+    folds_find_in_variables(list, pair);
+    if (*pair->twin_ptx)
+        folds_find_in_code(list, pair);
+    places_clear(&pair->twin_places);
+    free(pair->original_types), free(pair->twin_types), free(own_c), free(twin_c);
     if (list->count > first)
         qsort(list->each + first, list->count - first, sizeof *list->each, by_position);
 }

@@ -93,7 +93,7 @@ static bool agree(fold *difference, const fold_list *found, const twin_pair *pai
     return is_same;
 }
 
-static const ptx_function *twin_of_function(const ptx_module *twin, ptx_span name) {
+const ptx_function *folds_twin_of(const ptx_module *twin, ptx_span name) {
     static const ptx_function none = {.name = {"", 0}, {"", 0}, {"", 0}};
     const ptx_function *best = &none;
     for (size_t k = 0; k < twin->function_count; k++)
@@ -105,7 +105,7 @@ static const ptx_function *twin_of_function(const ptx_module *twin, ptx_span nam
 void folds_find_in_code(fold_list *list, twin_pair *pair) {
     for (size_t k = 0; k < pair->original.function_count; k++) {
         pair->function = &pair->original.functions[k];
-        pair->twin_function = twin_of_function(&pair->twin, pair->function->name);
+        pair->twin_function = folds_twin_of(&pair->twin, pair->function->name);
         fold_list found = {0};
         fold difference;
         if (agree(&difference, &found, pair))

@@ -1,19 +1,22 @@
 /* Compares each variable's initial value with that of its twin. */
 #include "harness/base/allocation.h"
+#include "harness/base/hash.h"
 #include "harness/program/precision/constant.h"
 #include "harness/program/precision/folds.h"
 
 #include <string.h>
 #include <sys/param.h>
 
-/* A variable's initial value, in words of four bytes. PTX leaves out the zeros at its end. */
+/* A variable's initial value, scalar by scalar. PTX leaves out the zeros at its end. */
 typedef struct {
     size_t size, element; /* in bytes */
-    struct word {
-        uint32_t bits;
+    struct scalar {
+        uint64_t bits;
         ptx_span text;
-    } * words;
+        bool is_double;
+    } * scalars;
     size_t count, capacity;
+    uint64_t symbols; /* a hash of those that it points to */
 } initial_value;
 
 static initial_value shape_of(ptx_span name) {
@@ -25,78 +28,47 @@ static initial_value shape_of(ptx_span name) {
     return v;
 }
 
-static initial_value value_of(ptx_span name) {
-    initial_value v = shape_of(name);
+/* One that the compiler made is not declared, and is taken for scalars of that width. */
+static void read_value(initial_value *v, ptx_span name, const declared *file, size_t width) {
+    const declared *type = types_find(file, name),
+                   otherwise = {{"double", width == 8 ? 6 : 0}, .size = width};
     const char *next = name.start + strcspn(name.start, "=;");
     size_t at = 0;
     for (ptx_span t; (t = ptx_next_token(&next)).length > 0 && *t.start != ';';) {
         if (*t.start == '-')
             t.length += ptx_next_token(&next).length;
-        at += *t.start == ',' ? v.element : 0;
-        for (size_t k = 0; is_constant(t) && k < MIN(v.element, 8); k++) {
-            while (v.count <= (at + k) / 4) {
-                v.words = array_grown(v.words, &v.capacity, v.count, sizeof *v.words);
-                v.words[v.count++] = (struct word){0, t};
-            }
-            struct word *w = &v.words[(at + k) / 4];
-            w->bits |= (uint32_t)(constant_bits(t) >> 8 * k & 0xFF) << (at + k) % 4 * 8;
-            w->text.length = (int)(next - w->text.start);
-        }
+        at += *t.start == ',' ? v->element : 0;
+        if (isalpha((unsigned char)*t.start) || *t.start == '_')
+            v->symbols = hash_add(v->symbols, folds_symbol_hash(t));
+        size_t offset = at;
+        const declared *kind = types_scalar_at(&offset, type ? type : &otherwise);
+        const size_t rank = MIN(offset / kind->size, at), byte = offset % kind->size;
+        if (!is_constant(t))
+            continue;
+        for (; v->count <= rank; v->scalars[v->count++] = (struct scalar){0, .text = t})
+            v->scalars = array_grown(v->scalars, &v->capacity, v->count, sizeof *v->scalars);
+        struct scalar *s = &v->scalars[rank];
+        s->bits |= (constant_bits(t) & UINT64_MAX >> (64 - 8 * MIN(v->element, 8))) << 8 * byte;
+        s->is_double = ptx_is(kind->name, "double"), s->text.start = byte ? s->text.start : t.start;
+        s->text.length = (int)(next - s->text.start);
     }
-    return v;
 }
 
-static uint32_t word_at(const initial_value *v, size_t index) {
-    return index < v->count ? v->words[index].bits : 0;
-}
-
-static double double_at(const initial_value *v, size_t index) {
-    return (double_word){(uint64_t)word_at(v, index + 1) << 32 | word_at(v, index)}.value;
-}
-
-static uint32_t nearest_float(const initial_value *v, size_t index) {
-    return (float_word){.value = (float)double_at(v, index)}.bits;
-}
-
-/* Where the size halves, each eight bytes hold a double, or something narrower and its padding. */
-static bool pair_by_position(fold_list *list, ptx_span name, const initial_value *own,
-                             const initial_value *twin) {
-    bool is_explained = true;
-    for (size_t k = 0; k < MAX(own->count, 2 * twin->count); k += 2) {
-        const uint32_t in_float = word_at(twin, k / 2);
-        if (word_at(own, k + 1) == 0) {
-            is_explained &= word_at(own, k) == in_float;
-        } else if (nearest_float(own, k) != in_float) {
-            const ptx_span from = own->words[k].text, to = own->words[k + 1].text;
-            folds_add(list, (fold){own->element == 1 ? FOLD_BYTES : FOLD_OPERAND,
-                                   {from.start, (int)(to.start + to.length - from.start)},
-                                   double_at(own, k),
-                                   (float_word){in_float}.value,
-                                   .owner = name,
-                                   true});
-        }
+/* Whether each difference is that of a real, which then is a fold. */
+static bool pair_scalars(fold_list *list, ptx_span name, const initial_value *own,
+                         const initial_value *twin) {
+    bool is_explained = own->symbols == twin->symbols;
+    for (size_t k = 0; k < MAX(own->count, twin->count); k++) {
+        const struct scalar a = k < own->count ? own->scalars[k] : (struct scalar){0},
+                            b = k < twin->count ? twin->scalars[k] : (struct scalar){0};
+        const double in_double = (double_word){a.bits}.value;
+        if (!a.is_double || b.is_double || a.bits >> 32 == 0)
+            is_explained &= a.bits == b.bits;
+        else if ((float_word){.value = (float)in_double}.bits != b.bits)
+            folds_add(list, (fold){own->element == 1 ? FOLD_BYTES : FOLD_OPERAND, a.text, in_double,
+                                   (float_word){(uint32_t)b.bits}.value, .owner = name});
     }
     return is_explained;
-}
-
-/* Moves `at` past these bits, if they are the next that are not zero. */
-static bool take(size_t *at, const initial_value *v, uint32_t bits) {
-    while (*at < v->count && v->words[*at].bits == 0)
-        ++*at;
-    return bits == 0 || word_at(v, (*at)++) == bits;
-}
-
-/* Any other layout in float is not known, but the members keep their order. */
-static bool agrees_in_order(const initial_value *own, const initial_value *twin) {
-    size_t at = 0;
-    for (size_t k = 0; k < own->count; k += 2) {
-        size_t as_is = at;
-        if (take(&as_is, twin, word_at(own, k)) && take(&as_is, twin, word_at(own, k + 1)))
-            at = as_is;
-        else if (!nearest_float(own, k) || !take(&at, twin, nearest_float(own, k)))
-            return false;
-    }
-    return take(&at, twin, 0) && at == twin->count;
 }
 
 static const ptx_span *variable_like(ptx_span name, const ptx_module *m) {
@@ -106,38 +78,16 @@ static const ptx_span *variable_like(ptx_span name, const ptx_module *m) {
     return NULL;
 }
 
-/* 0 unless it is a variable, or a struct that is passed to the function. */
-static size_t size_in(ptx_span name, const ptx_module *m, const ptx_function *f) {
-    const ptx_span *variable = variable_like(name, m), number = folds_parameter_number(name);
-    const phrase declared = phrase_of("%.*s[", PTX_SPAN(number));
-    const char *at = number.length && f->parameters.length
-                         ? memmem(f->parameters.start, (size_t)f->parameters.length, declared.text,
-                                  strlen(declared.text))
-                         : NULL;
-    return at         ? strtoul(at + strlen(declared.text), NULL, 10)
-           : variable ? shape_of(*variable).size
-                      : 0;
-}
-
-packing folds_packing(ptx_span name, const twin_pair *pair) {
-    if (*name.start == '%')
-        return PACKED_HALVED;
-    const size_t own = size_in(name, &pair->original, pair->function),
-                 twin = size_in(name, &pair->twin, pair->twin_function);
-    return !own || !twin || own == 2 * twin ? PACKED_HALVED
-           : own == twin                    ? PACKED_ALIKE
-                                            : PACKED_OTHERWISE;
-}
-
 void folds_find_in_variables(fold_list *list, const twin_pair *pair) {
     for (size_t i = 0; i < pair->original.variable_count; i++) {
         const ptx_span name = pair->original.variables[i], *twin = variable_like(name, &pair->twin);
-        const initial_value in_double = value_of(name),
-                            in_float = twin ? value_of(*twin) : (initial_value){0};
-        if (!(in_double.size == 2 * in_float.size
-                  ? pair_by_position(list, name, &in_double, &in_float)
-                  : agrees_in_order(&in_double, &in_float)))
-            folds_add(list, (fold){FOLD_UNKNOWN, .owner = name, true});
-        free(in_double.words), free(in_float.words);
+        initial_value own = shape_of(name), in_float = twin ? shape_of(*twin) : (initial_value){0};
+        const bool is_halved = own.size == 2 * in_float.size;
+        read_value(&own, name, twin ? pair->original_types : &(declared){0}, is_halved ? 8 : 1);
+        if (twin)
+            read_value(&in_float, *twin, pair->twin_types, is_halved ? 4 : 1);
+        if (!pair_scalars(list, name, &own, &in_float))
+            folds_add(list, (fold){FOLD_UNKNOWN, .owner = name});
+        free(own.scalars), free(in_float.scalars);
     }
 }

@@ -51,14 +51,10 @@ bool precision_is_stray(const precision_study *p, size_t line) {
 }
 
 bool precision_may_matter(const precision_study *p, const fold *f) {
-    bool has_steps = false;
+    bool has_run = !f->is_idle;
     EACH_STEP (s, &p->survey)
-        if (span_lies_in(s->instruction.whole, f->body)) {
-            if (turns_of(p, s) > 0)
-                return true;
-            has_steps = true;
-        }
-    return !has_steps;
+        has_run |= span_lies_in(s->instruction.whole, f->body) && turns_of(p, s) > 0;
+    return has_run;
 }
 
 static void count_parts(precision_study *p) {

@@ -64,8 +64,8 @@ bool rounded_run_has_result(const rounded_run *t, const finding *f);
 double precision_error_of(const finding *f);
 /* For each part, false; to be freed. */
 bool *precision_no_parts(const precision_study *p);
-/* Whether its function may have run. Its line tells too little: a bound that differs in float may
- * lead there, and a constant that is loaded there may be used elsewhere. */
+/* Whether its function may have run. The steps that ran tell too little: a bound that differs in
+ * float may lead to others, and a constant that is loaded on one line may be used elsewhere. */
 bool precision_may_matter(const precision_study *p, const fold *f);
 /* The kept lines, the most harmful first; to be freed. */
 size_t *precision_ranking(size_t *count, const precision_study *p);

@@ -1,15 +1,12 @@
 /* nvcc inlines its math library, and marks none of it. That code may be rounded to float like the
  * user's own, except for a few idioms that rely on the width of a double. They are found here. */
-#include "harness/base/allocation.h"
 #include "harness/base/hash.h"
+#include "harness/base/table.h"
 #include "harness/program/precision/constant.h"
 #include "harness/program/precision/survey.h"
 #include "harness/program/ptx/value.h"
 
 #include <math.h>
-#include <search.h>
-#include <stdlib.h>
-#include <string.h>
 
 /* The factor by which sinf and its kin end the reduction of a huge argument, in double. */
 #define PI_BY_2_TO_63 "0d3BF921FB54442D19"
@@ -24,14 +21,9 @@ typedef struct {
     ptx_span terms[2];  /* of a sum */
 } content;
 
-static int by_name(const void *left, const void *right) {
-    const uint64_t a = ((const content *)left)->name, b = ((const content *)right)->name;
-    return (a > b) - (a < b);
-}
-
 static content content_of(step_reader *r, ptx_span word) {
     content c = {hash_bytes(0, word.start, (size_t)word.length), .constant = NAN};
-    content *const *known = tfind(&c, &r->registers, by_name);
+    content *const *known = tfind(&c, &r->registers, table_order);
     if (known || word.length == 0 || *word.start < '0' || *word.start > '9')
         return known ? **known : c;
     const uint64_t bits = constant_bits(word);
@@ -43,12 +35,7 @@ static content content_of(step_reader *r, ptx_span word) {
 
 static void set_content(step_reader *r, ptx_span word, content c) {
     c.name = content_of(r, word).name;
-    content **known = tfind(&c, &r->registers, by_name);
-    if (known)
-        **known = c;
-    else
-        allocated(
-            tsearch(memcpy(allocated(malloc(sizeof c)), &c, sizeof c), &r->registers, by_name));
+    *(content *)table_entry(&r->registers, &c, sizeof c) = c;
 }
 
 void step_reader_clear(step_reader *r) {
@@ -56,8 +43,19 @@ void step_reader_clear(step_reader *r) {
     *r = (step_reader){0};
 }
 
-static bool is_shifter(content c, word_type type) {
-    return c.holds_integer || fabs(c.constant) == (type == WORD_DOUBLE ? 0x1.8p52 : 0x1.8p23);
+/* A program may use the library's idioms itself, and they then fail in float. The twin tells the
+ * two apart, as only the program's constants are floats there. */
+static bool is_programs_own(const step_reader *r, double constant) {
+    const uint32_t bits = (float_word){.value = (float)constant}.bits;
+    const size_t size = (size_t)r->twin.length, length = strlen("0f00000000");
+    return size && (memmem(r->twin.start, size, phrase_of("0f%08X", bits).text, length) ||
+                    memmem(r->twin.start, size, phrase_of("0f%08X", bits ^ 1U << 31).text, length));
+}
+
+static bool is_shifter(const step_reader *r, content c, word_type type) {
+    return c.holds_integer ||
+           (type == WORD_DOUBLE ? fabs(c.constant) == 0x1.8p52 && !is_programs_own(r, c.constant)
+                                : fabs(c.constant) == 0x1.8p23);
 }
 
 /* An integer is put into a real's last bits by adding 1.5 * 2^52 or 1.5 * 2^23, or by setting its
@@ -70,8 +68,8 @@ static bool works_on_integer(step_reader *r, const ptx_instruction *i) {
     if (opcode_is_one_of(i->opcode, " mul "))
         return last.constant == 0x1p54;
     return opcode_is_one_of(i->opcode, " add sub fma mad ") &&
-           (is_shifter(last, type) ||
-            (i->operand_count == 3 && is_shifter(content_of(r, i->operands[1]), type)));
+           (is_shifter(r, last, type) ||
+            (i->operand_count == 3 && is_shifter(r, content_of(r, i->operands[1]), type)));
 }
 
 static void note_result(step_reader *r, const ptx_instruction *i, bool loads_double) {
@@ -104,7 +102,8 @@ static void find_split_constant(step *s, step *previous, step_reader *r) {
         !(fabs(r->last_constant) < fabs(head) * (s->type == WORD_DOUBLE ? 0x1p-40 : 0x1p-20)) ||
         !ptx_equal(factor, operands[1]) || !ptx_equal(*previous->instruction.operands, operands[3]))
         return;
-    previous->inputs &= ~(1U << 2);
+    if (s->type != WORD_DOUBLE || !is_programs_own(r, head))
+        previous->inputs &= ~(1U << 2);
     s->is_deliberate = true;
 }
 

@@ -1,18 +1,16 @@
 #include "harness/program/precision/survey.h"
 
 #include "harness/base/hash.h"
+#include "harness/base/table.h"
 #include "harness/base/text.h"
 #include "harness/program/blame/edit.h"
 #include "harness/program/blame/places.h"
 #include "harness/program/blame/words.h"
 #include "harness/program/precision/twin.h"
 
-#include <search.h>
-#include <stdlib.h>
-
 /* Where one load or store leads, in all the kernels that were launched. */
 typedef struct {
-    const char *instruction;
+    uint64_t instruction; /* its address */
     word_type type;
     uint64_t array; /* 0 if it may be any of several */
     char *name;     /* NULL if only its lines can name it */
@@ -23,15 +21,10 @@ typedef struct {
     survey *survey;
     const char *ptx, *kernel;
     const event_log *run;
-    place_map places;
+    twin_pair pair;
     void *targets;
     bool has_twin;
 } unit_reader;
-
-static int by_instruction(const void *left, const void *right) {
-    const char *a = ((const target *)left)->instruction, *b = ((const target *)right)->instruction;
-    return (a > b) - (a < b);
-}
 
 static void free_target(void *t) {
     free(((target *)t)->name), free(t);
@@ -60,15 +53,14 @@ static void note_target(const char *instruction, const watch_slot *slot, word_ty
     const bool is_local =
         access_is_private(slot) &&
         (text_starts(slot->variable, "__local_depot") || text_starts(slot->variable, "__cudart_"));
-    target t = {instruction, type, array, NULL, access_is_private(slot) && !is_local, is_local};
-    target **known = tfind(&t, &u->targets, by_instruction);
-    if (!known) {
-        t.name = name_of_slot(slot, u->kernel);
-        allocated(tsearch(memcpy(allocated(malloc(sizeof t)), &t, sizeof t), &u->targets,
-                          by_instruction));
-    } else if ((*known)->array != array) {
-        (*known)->array = 0, (*known)->is_local &= is_local;
-        (*known)->type = (*known)->type == type ? type : 0;
+    const target t = {
+        (uintptr_t)instruction, type, array, NULL, access_is_private(slot) && !is_local, is_local};
+    target *known = table_entry(&u->targets, &t, sizeof t);
+    if (known->array != array) {
+        known->array = 0, known->is_local &= is_local;
+        known->type = known->type == type ? type : 0;
+    } else if (!known->name) {
+        known->name = name_of_slot(slot, u->kernel);
     }
 }
 
@@ -118,7 +110,7 @@ static size_t array_of(survey *s, const step *at, const target *t) {
 static void place_step(step *s, unit_reader *u, const target *t, const char *function) {
     const bool is_local = (t && t->is_local) || ptx_has(s->instruction.opcode, ".local");
     s->unit = u->ptx, s->function = u->survey->function_count, s->has_twin = u->has_twin;
-    s->line = line_at(u->survey, places_of(&u->places, &s->instruction), function);
+    s->line = line_at(u->survey, places_of(&u->pair.original_places, &s->instruction), function);
     if (s->bytes && is_local && !s->is_atomic)
         s->kind = STEP_TRANSFER;
     else if (s->bytes && s->type == WORD_DOUBLE)
@@ -127,12 +119,18 @@ static void place_step(step *s, unit_reader *u, const target *t, const char *fun
         s->bytes = 0;
 }
 
-static phrase name_of_function(const unit_reader *u, ptx_span symbol) {
-    phrase name = phrase_of("%.*s", PTX_SPAN(symbol));
+/* Empty unless it is a kernel that the host launched. */
+static phrase name_of_launch(const unit_reader *u, ptx_span symbol) {
+    phrase name = {""};
     size_t position = 0;
     for (logged_kernel k; log_next_kernel(&k, u->run, &position); free(k.symbol))
         name = ptx_is(symbol, k.symbol) ? phrase_kernel(k.name) : name;
     return name;
+}
+
+static phrase name_of_function(const unit_reader *u, ptx_span symbol) {
+    const phrase name = name_of_launch(u, symbol);
+    return *name.text ? name : phrase_of("%.*s", PTX_SPAN(symbol));
 }
 
 /* The compiler keeps an element in a register while a loop adds to it, and stores it once. In a
@@ -168,11 +166,11 @@ static void read_function(unit_reader *u, const ptx_function *f) {
     survey *s = u->survey;
     const size_t first = s->step_count;
     const phrase name = name_of_function(u, f->name);
-    step_reader reader = {0};
+    step_reader reader = {.twin = folds_twin_of(&u->pair.twin, f->name)->body};
     const char *next = f->body.start, *end = next + f->body.length;
     for (ptx_instruction i; ptx_next_statement(&i, &next) && next <= end;) {
         target *const *known =
-            tfind(&(target){.instruction = i.whole.start}, &u->targets, by_instruction);
+            tfind(&(uint64_t){(uintptr_t)i.whole.start}, &u->targets, table_order);
         s->steps = array_grown(s->steps, &s->step_capacity, s->step_count, sizeof *s->steps);
         step *at = &s->steps[s->step_count];
         if (!step_recognise(at, s->step_count > first ? at - 1 : NULL, &reader, &i,
@@ -190,17 +188,19 @@ static void read_function(unit_reader *u, const ptx_function *f) {
     s->function_count++;
 }
 
-static void read_folds(unit_reader *u, const char *twin) {
+static void read_folds(unit_reader *u) {
     survey *s = u->survey;
     const size_t first = s->folds.count;
-    folds_find(&s->folds, u->ptx, twin, &s->sources);
+    folds_find(&s->folds, &u->pair, u->ptx, &s->sources);
     for (size_t i = first; i < s->folds.count; i++) {
         fold *f = &s->folds.each[i];
         const phrase symbol = phrase_of("%.*s", PTX_SPAN(f->owner)),
                      plain = folds_plain_name(symbol.text);
+        const ptx_function *owner = module_find(&u->pair.original, f->owner);
+        f->is_idle = owner && owner->is_kernel && !*name_of_launch(u, f->owner).text;
         f->part = line_at(
             s, f->place,
-            f->is_variable
+            !f->body.start
                 ? phrase_of("the initial value of %s", *plain.text ? plain.text : symbol.text).text
                 : name_of_function(u, f->owner).text);
     }
@@ -211,27 +211,26 @@ static void read_folds(unit_reader *u, const char *twin) {
 static void read_unit(unit_reader *u) {
     if (strstr(u->ptx, "/newlib/libm/") && !strstr(u->ptx, ".entry"))
         return;
-    ptx_module m;
-    module_read(&m, u->ptx);
+    twin_pair *pair = &u->pair;
+    const ptx_module *m = &pair->original;
     edit_read_kinds(&u->survey->sources, u->ptx);
-    places_read(&u->places, u->ptx, &u->survey->sources);
-    char *twin = twin_of(u->ptx);
-    u->has_twin = twin_is_in_float(twin);
+    places_read(&pair->original_places, u->ptx, &u->survey->sources);
+    u->has_twin = twin_is_in_float(pair->twin_ptx = twin_of(u->ptx, TWIN_PTX));
+    module_read(&pair->original, u->ptx), module_read(&pair->twin, text_or(pair->twin_ptx, ""));
     size_t position = 0;
     for (logged_kernel k; log_next_kernel(&k, u->run, &position); free(k.symbol)) {
-        const ptx_function *f = module_find(&m, (ptx_span){k.symbol, (int)strlen(k.symbol)});
+        const ptx_function *f = module_find(m, (ptx_span){k.symbol, (int)strlen(k.symbol)});
         u->kernel = k.name;
         if (f)
-            free(access_tell(&m, f, note_target, u).slots);
+            free(access_tell(m, f, note_target, u).slots);
     }
-    for (size_t i = 0; i < m.function_count; i++)
-        if (!text_starts(m.functions[i].name.start, "__internal_") &&
-            !text_starts(m.functions[i].name.start, "__nv_"))
-            read_function(u, &m.functions[i]);
-    if (twin)
-        read_folds(u, twin);
-    tdestroy(u->targets, free_target), free(twin);
-    places_clear(&u->places), module_clear(&m);
+    for (const ptx_function *f = m->functions; f < m->functions + m->function_count; f++)
+        if (!text_starts(f->name.start, "__internal_") && !text_starts(f->name.start, "__nv_"))
+            read_function(u, f);
+    if (pair->twin_ptx)
+        read_folds(u);
+    tdestroy(u->targets, free_target), free(pair->twin_ptx);
+    places_clear(&pair->original_places), module_clear(&pair->original), module_clear(&pair->twin);
 }
 
 void survey_read(survey *s, const device_code *code, const event_log *run, const char *prefix) {

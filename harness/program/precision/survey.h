@@ -78,6 +78,7 @@ phrase survey_place(const part *line);
 
 /* step.c: reads the instructions of one function, in order. Start with zeros. */
 typedef struct {
+    ptx_span twin; /* the body of the function's; may be empty */
     void *registers;
     bool follows_call;
     ptx_span last_factor; /* with last_constant, of the latest step if that is a multiply-add */

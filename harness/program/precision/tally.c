@@ -2,8 +2,8 @@
 #include "harness/program/precision/tally.h"
 
 #include "harness/base/hash.h"
+#include "harness/program/precision/constant.h"
 #include "harness/program/precision/rounding.h"
-#include "harness/program/ptx/value.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -198,7 +198,5 @@ double tally_swamped(const step *s) {
 
 double tally_out_of_range(const step *s) {
     const uint64_t bits = (uint64_t)(s->tally.huge ? s->tally.huge : ~s->tally.tiny) << 32;
-    double value; /* all ones are NaN */
-    memcpy(&value, &bits, sizeof value);
-    return value;
+    return (double_word){bits}.value; /* all ones are NaN */
 }

@@ -10,7 +10,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#define TWIN_LINE "\n//^"
 #define VECTORS " double1 double2 double3 double4 double4_16a double4_32a "
 
 /* The twin calls these in double and rounds the result, so that their inlined code has the same
@@ -30,10 +29,7 @@ static const struct {
      "[](double x, float *s, float *c) { double u, v; ::@(x, &u, &v); *s = u, *c = v; }"}};
 
 static bool is_one_of(ptx_span t, const char *words) {
-    char spaced[32];
-    return t.length < (int)sizeof spaced - 2 &&
-           snprintf(spaced, sizeof spaced, " %.*s ", t.length, t.start) > 0 &&
-           strstr(words, spaced);
+    return t.length > 0 && !memchr(t.start, '.', (size_t)t.length) && opcode_is_one_of(t, words);
 }
 
 static bool is_number(const char *at) {
@@ -122,6 +118,14 @@ static void write_source(FILE *out, const char *text, const char *prefix) {
     sources_clear(&sources);
 }
 
+/* Without the preprocessor's lines, and up to the first function that C defines. */
+static void write_comments(FILE *out, twin_text which, const char *text) {
+    const char *end = which == TWIN_PTX ? NULL : strstr(text, "){");
+    for (const char *line = text, *stop = ""; line; line = *stop ? stop + 1 : NULL)
+        if (stop = strchrnul(line, '\n'), *line != '#' && (!end || stop < end))
+            fprintf(out, "\n//%c%.*s", which, (int)(stop - line), line);
+}
+
 bool twin_edit(FILE *out, const edit_input *in) {
     const bool has_twin = mix_kind_of(in->argument) == MIX_UNCHANGED;
     if (has_twin && in->stage == EDIT_TWIN) {
@@ -130,22 +134,22 @@ bool twin_edit(FILE *out, const edit_input *in) {
     }
     const bool is_edited = edit_mix(out, in);
     if (has_twin && in->stage == EDIT_PTX) {
-        fputs(TWIN_LINE, out);
-        for (const char *c = text_or(in->twin, ""); *c; c++)
-            *c == '\n' ? fputs(TWIN_LINE, out) : fputc(*c, out);
+        write_comments(out, OWN_DECLARATIONS, text_or(in->own_in_c, ""));
+        write_comments(out, TWIN_DECLARATIONS, text_or(in->twin_in_c, ""));
+        write_comments(out, TWIN_PTX, text_or(in->twin, ""));
         fputc('\n', out);
     }
     return is_edited;
 }
 
-char *twin_of(const char *ptx) {
-    const char *line = strstr(ptx, TWIN_LINE);
+char *twin_of(const char *ptx, twin_text which) {
+    const char mark[] = {'\n', '/', '/', (char)which, 0}, *line = strstr(ptx, mark);
     if (!line)
         return NULL;
     file_content twin;
     FILE *out = draft_open(&twin, NULL);
-    for (const char *first = line; text_starts(line, TWIN_LINE);) {
-        const char *rest = line + strlen(TWIN_LINE);
+    for (const char *first = line; text_starts(line, mark);) {
+        const char *rest = line + strlen(mark);
         fputs(line == first ? "" : "\n", out);
         line = strchrnul(rest, '\n');
         fwrite(rest, 1, (size_t)(line - rest), out);

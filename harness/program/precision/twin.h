@@ -8,8 +8,9 @@
 /* edit_mix, but PTX of the kind MIX_UNCHANGED also gains its twin's, as comments. */
 edit_function twin_edit;
 
+typedef enum { TWIN_PTX = '^', TWIN_DECLARATIONS = '<', OWN_DECLARATIONS = '>' } twin_text;
 /* To be freed; "" if the twin did not compile, and NULL if the PTX never passed twin_edit. */
-char *twin_of(const char *ptx);
+char *twin_of(const char *ptx, twin_text which);
 /* Not if it is missing, or still stores doubles, as it does of a type that a library defines. */
 bool twin_is_in_float(const char *twin);
 

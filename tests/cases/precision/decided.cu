@@ -12,3 +12,5 @@ __global__ void clamp(real *x, real *y) { x[TID] = fmax(x[TID], R(0)) * ELAPSED 
 __global__ void step(real *x) { x[TID] += DT; } // the one that is the same
 __global__ void layers(real *x, real *y) { x[TID] = x[TID] * floor(R(0.3) / R(0.1)) + y[TID] * 3; }
 __constant__ struct { int n, m; real dt, elapsed; } clock_at_start = {3, 4, DT, ELAPSED};
+__constant__ int source[] = {CELLS == 1, CELLS == 2, CELLS == 3, 0}; // only the zeros move
+__device__ real low[] = {1, 2}, high[] = {3, 4}, *chosen = CELLS == 2 ? low : high;

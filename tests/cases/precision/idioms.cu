@@ -29,3 +29,15 @@ __global__ void cases(real *x, int n) {
     case 3: printf("%d %f\n", n, x[TID]);
     }
 }
+enum Scheme { UPWIND, CENTRED, QUICK, WENO };
+template <class T> struct Range { bool is_open; T low, high; };
+typedef real vector[3];
+struct Model : Range<real> {
+    Scheme scheme; dim3 size; unsigned steps; real dt; short halo[3]; alignas(32) vector gravity; Range<real> axes[2];
+    real (*flux)(real); size_t pitch; union { int seed; real noise; }; uint8_t kind; float2 scale; const Grid *grid; real last;
+};
+#define USE(m) x[TID] = (m).scheme == QUICK ? (m).high * (m).dt + (m).size.z : (m).gravity[1] * (m).axes[1].low + (m).noise * (m).scale.y / (m).last + (m).grid->dt
+__constant__ struct { Scheme scheme; bool is_on; real dt; int n, m, k; real c[2]; } settings = {WENO, true, R(0.1), 0, 4, 0, {0, R(0.3)}};
+__global__ void by_value(real *x, Model m) { USE(m); }
+__global__ void by_pointer(real *x, const Model *m) { USE(*m); }
+__global__ void indexed(real *x) { x[TID] *= grid.c[TID % 3] * settings.c[TID % 2]; }
