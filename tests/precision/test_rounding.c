@@ -67,6 +67,14 @@ static void only_the_chosen_line_is_rounded(void **state) {
     }
 }
 
+static void a_static_kernel_is_not_taken_for_the_math_librarys(void **state) {
+    (void)state;
+    survey s = survey_of(".func __nv_exp()\n{\nadd.f64 %r, %a, %b;\n}\n"
+                         ".entry __nv_static_5__a_cu__Z1kv()\n{\nmul.f64 %r, %a, %b;\n}\n");
+    assert_true(s.step_count == 1 && s.steps->kind == STEP_ARITHMETIC);
+    survey_clear(&s);
+}
+
 static void an_instruction_whose_guard_fails_leaves_its_result_alone(void **state) {
     (void)state;
     ptx_machine *m =
@@ -235,6 +243,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(operations_in_double_give_the_bits_of_float),
         cmocka_unit_test(only_the_chosen_line_is_rounded),
+        cmocka_unit_test(a_static_kernel_is_not_taken_for_the_math_librarys),
         cmocka_unit_test(an_instruction_whose_guard_fails_leaves_its_result_alone),
         cmocka_unit_test(an_array_rounds_what_a_line_in_double_stores),
         cmocka_unit_test(an_element_that_stays_in_a_register_is_rounded_at_each_turn),

@@ -207,7 +207,8 @@ static void read_folds(unit_reader *u) {
 }
 
 /* A math function that is called stays whole, and counts as one operation of its caller's line:
- * libdevice's have such names, and GCC takes its own from newlib. */
+ * GCC takes its own from newlib, and libdevice's have such names, as static kernels do under -rdc.
+ */
 static void read_unit(unit_reader *u) {
     if (strstr(u->ptx, "/newlib/libm/") && !strstr(u->ptx, ".entry"))
         return;
@@ -225,7 +226,8 @@ static void read_unit(unit_reader *u) {
             free(access_tell(m, f, note_target, u).slots);
     }
     for (const ptx_function *f = m->functions; f < m->functions + m->function_count; f++)
-        if (!text_starts(f->name.start, "__internal_") && !text_starts(f->name.start, "__nv_"))
+        if (f->is_kernel ||
+            !(text_starts(f->name.start, "__internal_") || text_starts(f->name.start, "__nv_")))
             read_function(u, f);
     if (pair->twin_ptx)
         read_folds(u);
