@@ -20,17 +20,28 @@ void time_tiles(TileTimes &times, const device &gpu) {
         const TunedKernel &kernel = one.kernel;
         if (kernel.element_size != sizeof(Real))
             continue;
-        batch.fill(kernel.sharing == Sharing::shifts ? "poisson" : "compact", one.shape,
-                   kernel.sharing);
-        const size_t samples = times.card.caches(one.shape, kernel.element_size) ? 5 : 3;
-        one.ceiling = 1000 * batch.ceiling_ms(samples);
-        for (TimedTile &tile : one.tiles)
-            tile.microseconds = 1000 * batch.solve_ms(kernel.method, samples, &tile.plan);
+        const double weight = 1000.0 / double(kernel.families.size());
+        for (const char *family : kernel.families) {
+            batch.fill(family, one.shape, kernel.sharing);
+            one.ceiling += weight * batch.ceiling_ms(3);
+            // One rough time is enough for most tiles, and those near the best get more.
+            std::vector<double> rough;
+            for (const TimedTile &tile : one.tiles)
+                rough.push_back(batch.solve_ms(kernel.method, 1, &tile.plan));
+            const bool is_brief = times.card.caches(one.shape, kernel.element_size);
+            const double near =
+                *std::min_element(rough.begin(), rough.end()) * (is_brief ? 1.3 : 1.04);
+            for (size_t i = 0; i < rough.size(); i++)
+                one.tiles[i].microseconds +=
+                    weight * (rough[i] < near ? batch.solve_ms(kernel.method, 3, &one.tiles[i].plan)
+                                              : rough[i]);
+        }
     }
 }
 
 std::string time_all() {
     device gpu;
+    setenv("CUDA_MODULE_LOADING", "EAGER", 1); // or a kernel's first time would include its loading
     require(device_open_gpu(&gpu, &why), why.message);
     char name[64];
     machine_short_name(name, sizeof name, &gpu);
@@ -51,8 +62,7 @@ void print_value(FILE *out, double constant) {
     (void)fprintf(out, ", %.3g", constant);
 }
 void print_value(FILE *out, const pcr::Effort &e) {
-    (void)fprintf(out, ", {%.3g, %.3g, %.3g, %.3g, %.3g}", e.row, e.thread, e.level, e.lone_block,
-                  e.unfetched);
+    (void)fprintf(out, ", {%.3g, %.3g, %.3g, %.3g}", e.row, e.thread, e.level, e.lone_block);
 }
 void print_value(FILE *out, pcr::CardKey card) {
     (void)fprintf(out, ", {%d, %d}", card.multiprocessors, card.cache_bytes);

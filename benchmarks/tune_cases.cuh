@@ -21,6 +21,7 @@ struct TunedKernel {
     pcr_method method;
     Sharing sharing;
     int element_size;
+    std::vector<const char *> families; // an easy and a hard one, where their best tiles differ
     AnyPlanner (*planner)(const pcr::Card &, const pcr_shape &);
 };
 
@@ -33,26 +34,56 @@ template <typename Real>
 std::vector<TunedKernel> tuned_kernels() {
     using namespace pcr;
     constexpr int size = sizeof(Real);
-    return {
-        {"hybrid", PCR_HYBRID, Sharing::none, size, any_planner<planner_for<Plain<Real>>>},
-        {"hybrid-factored", PCR_HYBRID, Sharing::matrix, size,
-         any_planner<SharingLauncher<Plain<Real>, false>::planner>},
-        {"hybrid-shifted", PCR_HYBRID, Sharing::shifts, size,
-         any_planner<SharingLauncher<Plain<Real>, true>::planner>},
-        {"accurate", PCR_ACCURATE, Sharing::none, size, any_planner<planner_for<Accurate<Real>>>},
-        {"accurate-factored", PCR_ACCURATE, Sharing::matrix, size,
-         any_planner<SharingLauncher<Accurate<Real>, false>::planner>},
-        {"accurate-shifted", PCR_ACCURATE, Sharing::shifts, size,
-         any_planner<SharingLauncher<Accurate<Real>, true>::planner>},
-        {"pivoting", PCR_PIVOTING, Sharing::none, size,
-         [](const Card &card, const pcr_shape &shape) -> AnyPlanner {
-             return PivotingPlanner(card, shape, size);
-         }}};
+    return {{"hybrid",
+             PCR_HYBRID,
+             Sharing::none,
+             size,
+             {"compact", "dorr"},
+             any_planner<planner_for<Plain<Real>>>},
+            {"hybrid-factored",
+             PCR_HYBRID,
+             Sharing::matrix,
+             size,
+             {"adi"},
+             any_planner<SharingLauncher<Plain<Real>, false>::planner>},
+            {"hybrid-shifted",
+             PCR_HYBRID,
+             Sharing::shifts,
+             size,
+             {"poisson"},
+             any_planner<SharingLauncher<Plain<Real>, true>::planner>},
+            {"accurate",
+             PCR_ACCURATE,
+             Sharing::none,
+             size,
+             {"dominant", "dorr"},
+             any_planner<planner_for<Accurate<Real>>>},
+            {"accurate-factored",
+             PCR_ACCURATE,
+             Sharing::matrix,
+             size,
+             {"adi"},
+             any_planner<SharingLauncher<Accurate<Real>, false>::planner>},
+            {"accurate-shifted",
+             PCR_ACCURATE,
+             Sharing::shifts,
+             size,
+             {"poisson"},
+             any_planner<SharingLauncher<Accurate<Real>, true>::planner>},
+            {"pivoting",
+             PCR_PIVOTING,
+             Sharing::none,
+             size,
+             {"compact", "random"},
+             [](const Card &card, const pcr_shape &shape) -> AnyPlanner {
+                 return PivotingPlanner(card, shape, size);
+             }}};
 }
 
 struct TimedTile {
     pcr::Plan plan;
-    double microseconds;
+    pcr::Filling filling;
+    double microseconds = 0;
 };
 
 struct TuneCase {
@@ -60,11 +91,6 @@ struct TuneCase {
     pcr_shape shape;
     std::vector<TimedTile> tiles = {};
     double ceiling = 0; // in microseconds
-
-    // One family of matrices is timed, and the other methods' best tiles depend on the family.
-    double weight() const {
-        return kernel.method != PCR_HYBRID ? 0.25 : kernel.sharing == Sharing::none ? 4 : 1;
-    }
 
     double best_time() const {
         double best = INFINITY;
@@ -75,11 +101,10 @@ struct TuneCase {
 
     double chosen_time(const pcr::Card &card) const {
         const auto key = [](const pcr::Plan &p) {
-            return std::tuple(p.grain, p.size.team_size, p.size.systems, p.size.skew, p.prefetch);
+            return std::tuple(p.grain, p.size.team_size, p.size.systems, p.size.skew, p.by_tma,
+                              p.prefetch);
         };
-        const auto choose = [](const auto &planner) -> std::optional<pcr::Plan> {
-            return planner.choose();
-        };
+        const auto choose = [](const auto &planner) { return cheapest(planner); };
         const std::optional<pcr::Plan> chosen = std::visit(choose, kernel.planner(card, shape));
         for (const TimedTile &tile : tiles)
             if (chosen && key(tile.plan) == key(*chosen))
@@ -91,14 +116,15 @@ struct TuneCase {
 // Batches that go through memory, at every layout, and smaller ones that fit the cache.
 inline std::vector<pcr_shape> tuning_shapes() {
     std::vector<pcr_shape> shapes;
-    for (int64_t n : {4,   12,  32,  47,  64,  87,  115, 150, 192,  230,
-                      256, 290, 333, 384, 425, 470, 512, 700, 1024, 2500}) {
-        const int64_t batch = batch_rows / n / 32 * 32, ragged = batch - 1 - n % 3;
+    for (int64_t n : {4,   12,  21,  32,  39,  47,  55,  64,  74,  87,  96,   104,  115,
+                      128, 139, 150, 171, 192, 211, 230, 256, 271, 290, 310,  333,  358,
+                      384, 404, 425, 446, 470, 491, 512, 601, 700, 850, 1024, 2048, 2500}) {
+        const int64_t batch = batch_rows / n / 32 * 32, ragged = batch - 1 - n % 7;
         shapes.insert(shapes.end(), {pcr_contiguous(n, batch, n), pcr_interleaved(n, batch, batch),
                                      pcr_interleaved(n, ragged, ragged)});
     }
     for (int64_t n : {32, 115, 256, 512})
-        for (int64_t batch : {32, 992, 3008})
+        for (int64_t batch : {32, 992, 3008, 10001})
             shapes.insert(shapes.end(),
                           {pcr_contiguous(n, batch, n), pcr_interleaved(n, batch, batch)});
     return shapes;
@@ -112,8 +138,8 @@ inline std::vector<TuneCase> tune_cases(const pcr::Card &card) {
             for (const pcr_shape &shape : tuning_shapes()) {
                 TuneCase one = {kernel, shape};
                 one.shape.shared_matrix = kernel.sharing != Sharing::none;
-                const auto add = [&](const pcr::Plan &plan, int) {
-                    one.tiles.push_back({plan, 0});
+                const auto add = [&](const pcr::Plan &plan, const pcr::Filling &filling) {
+                    one.tiles.push_back({plan, filling});
                 };
                 std::visit([&](const auto &planner) { for_each_candidate(planner, add); },
                            kernel.planner(card, one.shape));

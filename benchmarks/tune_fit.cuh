@@ -1,5 +1,6 @@
 // Fits the planners' constants to the times of their tiles. What is minimised is the time that
-// their choices lose. That is a step function of the constants, so this is a coordinate search.
+// their choices lose. That is a step function of the constants, so the fit smooths it: it takes
+// every tile with a chance that falls with its cost, ever more steeply as the fit goes on.
 #ifndef BENCHMARKS_TUNE_FIT_CUH
 #define BENCHMARKS_TUNE_FIT_CUH
 
@@ -9,8 +10,7 @@ inline void list_constants(std::vector<double *> &all, double &constant) {
     all.push_back(&constant);
 }
 inline void list_constants(std::vector<double *> &all, pcr::Effort &effort) {
-    for (double *constant :
-         {&effort.row, &effort.thread, &effort.level, &effort.lone_block, &effort.unfetched})
+    for (double *constant : {&effort.row, &effort.thread, &effort.level, &effort.lone_block})
         all.push_back(constant);
 }
 inline void list_constants(std::vector<double *> & /*all*/, pcr::CardKey & /*not fitted*/) {}
@@ -23,47 +23,80 @@ inline std::vector<double *> constants_of(pcr::Tuning &tuning) {
     return all;
 }
 
-inline std::vector<double> chosen_times(const TileTimes &times, const pcr::Tuning &tuning) {
-    pcr::Card card = times.card;
-    card.tuning = &tuning;
-    std::vector<double> chosen;
-    chosen.reserve(times.cases.size());
-    for (const TuneCase &one : times.cases)
-        chosen.push_back(one.chosen_time(card));
-    return chosen;
+// The commonest calls count most.
+inline double weight_of(const TuneCase &one) {
+    constexpr double of_method[] = {3, 1.5, 1};
+    const bool is_power_of_two = (one.shape.n & (one.shape.n - 1)) == 0;
+    return of_method[one.kernel.method] * (one.kernel.sharing == Sharing::none ? 2 : 1) *
+           (is_power_of_two ? 3 : 1);
 }
 
-// The timed shapes are a sample, so only large gains that cost no shape much are likely to carry
-// over to the others. Each turn makes the one best change.
+// The loss of a tile that is a tenth slower than the best counts double.
+inline double expected_loss(const TuneCase &one, const pcr::Card &card, double steepness) {
+    std::vector<double> costs;
+    std::visit(
+        [&](const auto &planner) {
+            for (const TimedTile &tile : one.tiles)
+                costs.push_back(planner.cost_of(tile.plan, tile.filling, INFINITY));
+        },
+        one.kernel.planner(card, one.shape));
+    const double least = *std::min_element(costs.begin(), costs.end()), best = one.best_time();
+    double chances = 0, sum = 0;
+    for (size_t i = 0; i < costs.size(); i++)
+        if (costs[i] < least * (1 + 20 / steepness)) {
+            const double chance = pow(least / costs[i], steepness);
+            const double lost = one.tiles[i].microseconds / best - 1;
+            chances += chance, sum += chance * lost * (1 + 10 * lost);
+        }
+    return weight_of(one) * sum / chances;
+}
+
+struct FittedConstant {
+    double *value;
+    std::vector<const TuneCase *> cases = {}; // that it bears on
+    double moved = 0, step = 0.1, slope = 0;  // of its logarithm
+};
+
+// Descends by the signs of the slopes alone (Rprop), since the constants differ widely in effect.
+// The timed shapes are a sample, so one moves far from its start only for a clear gain.
 inline pcr::Tuning fitted_tuning(const TileTimes &times, pcr::Tuning tuning) {
-    constexpr double least_gain = 0.2, timing_noise = 0.015, weight_of_harm = 4;
-    const std::vector<double> at_start = chosen_times(times, tuning);
-    const auto loss = [&] {
-        const std::vector<double> chosen = chosen_times(times, tuning);
-        double sum = 0;
-        for (size_t i = 0; i < chosen.size(); i++) {
-            const double harm = std::max(chosen[i] / at_start[i] - 1 - timing_noise, 0.0);
-            sum += times.cases[i].weight() *
-                   (chosen[i] / times.cases[i].best_time() + weight_of_harm * harm);
-        }
-        return sum;
+    constexpr int rounds = 120;
+    constexpr double stiffness = 0.02, nudge = 0.001, first_steepness = 6, last_steepness = 100;
+    pcr::Card card = times.card;
+    card.tuning = &tuning;
+    double steepness = first_steepness;
+    const auto loss_if_scaled = [&](double *constant, double factor, const TuneCase &one) {
+        const double kept = std::exchange(*constant, *constant * factor);
+        const double loss = expected_loss(one, card, steepness);
+        return *constant = kept, loss;
     };
-    for (;;) {
-        double least = loss() - least_gain, best = 0, *changed = nullptr;
-        for (double *constant : constants_of(tuning)) {
-            const double start = *constant;
-            for (double step : {1.2, 1.5, 2.0, 3.0, 6.0, 15.0, 50.0, 150.0, 1000.0})
-                for (double value : {start * step, start / step}) {
-                    *constant = value;
-                    if (const double found = loss(); found < least)
-                        least = found, best = value, changed = constant;
-                }
-            *constant = start;
-        }
-        if (!changed)
-            return tuning;
-        *changed = best;
+    std::vector<FittedConstant> constants;
+    for (double *value : constants_of(tuning)) {
+        constants.push_back({value});
+        for (const TuneCase &one : times.cases)
+            if (loss_if_scaled(value, 2, one) != loss_if_scaled(value, 1, one))
+                constants.back().cases.push_back(&one);
     }
+    for (int round = 0; round < rounds; round++) {
+        std::vector<double> losses;
+        for (const TuneCase &one : times.cases)
+            losses.push_back(expected_loss(one, card, steepness));
+        for (FittedConstant &constant : constants) {
+            double slope = 2 * stiffness * constant.moved;
+            for (const TuneCase *one : constant.cases)
+                slope += (loss_if_scaled(constant.value, 1 + nudge, *one) -
+                          losses[size_t(one - times.cases.data())]) /
+                         nudge;
+            constant.step = std::min(constant.step * (slope * constant.slope < 0 ? 0.6 : 1.2), 0.3);
+            constant.slope = slope;
+        }
+        for (FittedConstant &constant : constants) {
+            const double step = copysign(constant.step, -constant.slope);
+            constant.moved += step, *constant.value *= exp(step);
+        }
+        steepness *= pow(last_steepness / first_steepness, 1.0 / rounds);
+    }
+    return tuning;
 }
 
 #endif

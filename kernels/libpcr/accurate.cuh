@@ -25,22 +25,24 @@ struct Accurate : Vouching<Real> {
     using Sweep = std::conditional_t<Tight, ForgottenSweep, KeptSweep<Rows, Pivot>>;
 
     static constexpr Builds builds =
-        is_float ? Builds{&Tuning::accurate_f32,
-                          {{11, 512},
-                           {5, 768},
-                           {15, 384},
-                           {17, 384, true},
-                           {21, 384, true},
-                           {33, 256, true}}}
-                 : Builds{&Tuning::accurate_f64,
-                          {{9, 512}, {5, 768}, {13, 384}, {15, 384}, {17, 384, true}, {17, 256}}};
+        is_float
+            ? Builds{&Tuning::accurate_f32,
+                     {{11, 512},
+                      {5, 768},
+                      {15, 384},
+                      {17, 384, Grain::tight},
+                      {21, 384, Grain::tight},
+                      {33, 256, Grain::tight}}}
+            : Builds{
+                  &Tuning::accurate_f64,
+                  {{9, 512}, {5, 768}, {13, 384}, {15, 384}, {17, 384, Grain::tight}, {17, 256}}};
     static constexpr Builds factored_builds =
         is_float ? Builds{&Tuning::accurate_factored_f32, {{17, 512}, {25, 384}}}
                  : Builds{&Tuning::accurate_factored_f64, {{17, 512}, {25, 384}, {33, 256}}};
     static constexpr Builds shifted_builds =
-        is_float
-            ? Builds{&Tuning::accurate_shifted_f32, {{17, 512}, {19, 384}, {23, 384}}}
-            : Builds{&Tuning::accurate_shifted_f64, {{15, 384}, {17, 384, true}, {21, 384, true}}};
+        is_float ? Builds{&Tuning::accurate_shifted_f32, {{17, 512}, {19, 384}, {23, 384}}}
+                 : Builds{&Tuning::accurate_shifted_f64,
+                          {{15, 384}, {17, 384, Grain::tight}, {21, 384, Grain::tight}}};
 
     static __host__ __device__ int team_bytes(int threads) {
         return int(Team<double>::shared_bytes<Doubted>(threads));

@@ -6,16 +6,17 @@
 
 namespace pcr {
 
-template <typename Unit>
+// The cache fetches so many bytes around it, which serves the neighbouring blocks.
+template <typename Unit, int Fetched = 64>
 __device__ __forceinline__ void copy_to_shared(void *to, const void *from) {
 #if __CUDA_ARCH__ >= 800
     const unsigned address = unsigned(__cvta_generic_to_shared(to));
-    // Fetching 64 bytes serves the neighbouring block too, where runs are short.
     if constexpr (sizeof(Unit) == 16)
-        asm volatile("cp.async.cg.shared.global.L2::64B [%0], [%1], 16;" ::"r"(address), "l"(from));
+        asm volatile("cp.async.cg.shared.global.L2::%2B [%0], [%1], 16;" ::"r"(address), "l"(from),
+                     "n"(Fetched));
     else
-        asm volatile("cp.async.ca.shared.global.L2::64B [%0], [%1], %2;" ::"r"(address), "l"(from),
-                     "n"(sizeof(Unit)));
+        asm volatile("cp.async.ca.shared.global.L2::%2B [%0], [%1], %3;" ::"r"(address), "l"(from),
+                     "n"(Fetched), "n"(sizeof(Unit)));
 #else
     *static_cast<Unit *>(to) = *static_cast<const Unit *>(from);
 #endif

@@ -12,7 +12,8 @@ namespace pcr {
 struct Grain {
     int rows = 0;         // odd, so that a warp finds its rows in different banks of shared memory
     int most_threads = 0; // that a multiprocessor has registers for
-    bool tight = false;   // too few of them for a solution and its correction at once
+    // Tight registers cannot hold a solution and its correction at once.
+    enum Room { enough, spills, tight } room = enough;
 };
 
 struct Builds {

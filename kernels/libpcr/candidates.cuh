@@ -13,12 +13,12 @@
 
 namespace pcr {
 
-// How many systems a tile may have: enough to fill one to eight warps, or across the systems, runs
+// How many systems a tile may have: enough to fill one to twelve warps, or across the systems, runs
 // of a sector or more. Shorter runs would waste more than a second pass costs.
-constexpr int tile_widths = 6;
+constexpr int tile_widths = 7;
 inline int systems_to_try(const pcr_shape &shape, const TileSize &size, int step) {
-    constexpr int sectors[tile_widths] = {1, 2, 3, 4, 8, 16};
-    constexpr int warps[tile_widths] = {1, 2, 3, 4, 6, 8};
+    constexpr int sectors[tile_widths] = {1, 2, 3, 4, 6, 8, 16};
+    constexpr int warps[tile_widths] = {1, 2, 3, 4, 6, 8, 12};
     const int multiple = size.rhs_only ? sharing_abreast : 1;
     const int across = sectors[step] * sector_bytes / size.element_size;
     const int along = warps[step] * warp_size / size.team_size / multiple * multiple;
@@ -30,24 +30,23 @@ inline int resident_blocks(const Card &card, const Plan &plan, int most_threads,
     return std::min(most_threads / plan.size.threads(), card.blocks_with(bytes));
 }
 
-// Calls visit(plan, resident blocks).
+// Calls visit(plan, filling).
 template <typename Planner, typename Visit>
 void for_each_candidate(const Planner &planner, Visit visit) {
     const Card &card = planner.card;
     const pcr_shape &shape = planner.shape;
     const auto offer = [&](Plan plan, int most_threads) {
-        TileSize &size = plan.size;
-        size.boxed = size.across && card.has_tma() && shape.row_stride % size.width() == 0 &&
-                     planner.prefers_boxes(size);
-        size.boxed = size.boxed && card.blocks_with(planner.shared_bytes(plan)) > 0;
+        const TileSize &size = plan.size;
         const int blocks = resident_blocks(card, plan, most_threads, planner.shared_bytes(plan));
         if (blocks == 0)
-            return;
-        if (size.boxed || size.rhs_only || card.caches(shape, size.element_size))
-            return visit(plan, blocks);
-        if (!size.skew) // whose vectors give the cache enough requests already
-            plan.prefetch = Prefetch::chosen, visit(plan, blocks);
-        plan.prefetch = Prefetch::declined, visit(plan, blocks);
+            return false;
+        const Filling filling = filling_of(card, shape, size, blocks);
+        if (!(size.boxed && size.across) && !size.rhs_only && !filling.cached) {
+            if (!size.skew) // whose vectors give the cache enough requests already
+                plan.prefetch = Prefetch::chosen, visit(plan, filling);
+            plan.prefetch = Prefetch::declined;
+        }
+        return visit(plan, filling), true;
     };
     planner.for_each_team([&](Plan plan, int most_threads) {
         TileSize &size = plan.size;
@@ -56,7 +55,13 @@ void for_each_candidate(const Planner &planner, Visit visit) {
             if (size.systems == last ||
                 int64_t(size.team_size) * size.systems > std::min(card.threads, most_threads))
                 continue;
-            offer(plan, most_threads);
+            size.boxed = size.suits_boxes(shape) && (!size.across || planner.prefers_boxes(size));
+            plan.by_tma =
+                card.suits_tma(shape) && (size.boxed || !(size.across || size.is_spread()));
+            // Threads can rival TMA only on five arrays that lie along the systems.
+            if (plan.by_tma && offer(plan, most_threads) && (size.across || size.rhs_only))
+                continue;
+            size.boxed = plan.by_tma = false, offer(plan, most_threads);
             size.skew = skew_for(shape, size);
             if (size.skew && size.sectors() > 1 && shape.systems > 3 * int64_t(size.systems))
                 offer(plan, most_threads);
@@ -64,15 +69,12 @@ void for_each_candidate(const Planner &planner, Visit visit) {
     });
 }
 
-// Returns nothing if no tile fits. An endless batch keeps every multiprocessor full.
+// Returns nothing if no tile fits.
 template <typename Planner>
-std::optional<Plan> cheapest(const Planner &planner, bool endless = false) {
+std::optional<Plan> cheapest(const Planner &planner) {
     std::optional<Plan> best;
     double least = INFINITY;
-    for_each_candidate(planner, [&](const Plan &plan, int blocks) {
-        const Filling filling = endless
-                                    ? Filling{double(blocks)}
-                                    : filling_of(planner.card, planner.shape, plan.size, blocks);
+    for_each_candidate(planner, [&](const Plan &plan, const Filling &filling) {
         if (const double cost = planner.cost_of(plan, filling, least); cost < least)
             best = plan, least = cost;
     });

@@ -33,7 +33,8 @@ struct Card {
                 tuning = &tuned;
     }
 
-    bool has_tma() const { return generation >= 9; }
+    // It is slow to start.
+    bool suits_tma(const pcr_shape &shape) const { return generation >= 9 && is_filled_by(shape); }
 
     // How many blocks of that much shared memory a multiprocessor holds. Each costs it 1 KiB more.
     int blocks_with(size_t bytes) const {

@@ -74,11 +74,12 @@ struct Residual {
         if (!matters)
             return false;
         // Where its x or its row is small, a thread may have half of its team's mean.
-        Real total = 0, largest_of_all = 0;
-#pragma unroll 2
-        for (int member = 0; member < team.size; member++)
-            total += team.of(member).a, largest_of_all = fmax(largest_of_all, team.of(member).c);
-        return fits(total, largest_of_all, Real(2 * team.size));
+        Real total = 0, widest = 0;
+        const Equation<Real> *shown = team.first_slot();
+#pragma unroll 4
+        for (int member = 0; member < team.size; member++, shown += team.step)
+            total += shown->a, widest = shown->c > widest ? shown->c : widest;
+        return fits(total, widest, Real(2 * team.size));
     }
 };
 

@@ -20,7 +20,8 @@ class Launcher {
         // Far enough ahead to hide the latency of memory, and near enough to be still in the cache.
         const int share_of_cache = !tiling.across ? 9 : tiling.rows < 160 ? 12 : 6;
         if (!is_long() && plan.prefetch != Prefetch::declined &&
-            tiling.mover != Mover::tma_by_box && !card.caches(shape, sizeof(Stored)))
+            !(tiling.across && tiling.mover == Mover::tma_by_box) &&
+            !card.caches(shape, sizeof(Stored)))
             tiling.blocks_ahead =
                 card.cache_bytes / share_of_cache /
                 ((shape.shared_matrix ? 2 : array_count) * plan.size.array_bytes());
@@ -51,10 +52,11 @@ class Launcher {
 
   private:
     Mover choose_mover() {
-        if (!arrays.x || !card.has_tma() || !tiling.vectors || tiling.gap_shift != no_gaps)
+        if (!arrays.x || !plan.by_tma || !card.suits_tma(tiling.shape) || !tiling.vectors ||
+            tiling.gap_shift != no_gaps)
             return Mover::threads;
-        if (tiling.single_run) // TMA is slower to start
-            return card.is_filled_by(tiling.shape) ? Mover::tma_by_run : Mover::threads;
+        if (tiling.single_run)
+            return Mover::tma_by_run;
         return describe_arrays() ? Mover::tma_by_box : Mover::threads;
     }
 
@@ -62,18 +64,19 @@ class Launcher {
     bool describe_arrays() {
         const pcr_shape &shape = tiling.shape;
         constexpr auto bytes = [](int64_t count) { return uint64_t(count) * sizeof(Stored); };
-        if (!plan.size.boxed || tiling.lead > 0 || bytes(shape.systems) % vector_bytes != 0 ||
-            bytes(tiling.systems) % sector_bytes != 0 || shape.systems > INT32_MAX)
+        const int64_t length = tiling.across ? shape.systems : shape.n,
+                      runs = tiling.across ? shape.n : shape.systems;
+        if (!plan.size.boxed || tiling.lead > 0 || bytes(length) % vector_bytes != 0 ||
+            bytes(plan.size.length()) % sector_bytes != 0 || shape.systems > INT32_MAX)
             return false;
-        const uint64_t counts[] = {uint64_t(shape.systems), uint64_t(shape.n),
-                                   uint64_t(shape.groups)};
+        const uint64_t counts[] = {uint64_t(length), uint64_t(runs), uint64_t(shape.groups)};
         const uint64_t strides[] = {
-            bytes(shape.row_stride),
-            bytes(shape.groups > 1 ? shape.group_stride : shape.row_stride * shape.n)};
+            bytes(tiling.run_stride),
+            bytes(shape.groups > 1 ? shape.group_stride : tiling.run_stride * runs)};
         const Stored *const all[] = {arrays.a, arrays.b, arrays.c, arrays.d, arrays.x};
         for (int array = shape.shared_matrix ? array_d : array_a; array <= array_count; array++)
             if (!tma::describe(arrays.maps[array], all[array], sizeof(Stored), counts, strides,
-                               unsigned(tiling.systems), unsigned(tiling.runs_in_box)))
+                               unsigned(tiling.pitch), unsigned(tiling.runs_in_box)))
                 return false;
         return true;
     }

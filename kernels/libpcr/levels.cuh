@@ -71,8 +71,8 @@ class Level : public Launcher<typename Method::Stored> {
         return with_known_index<Method::builds.count()>(plan.grain, [&](auto index) {
             constexpr Grain grain = Method::builds.grains[index];
             return this->launch_tiles(
-                solve_whole<Method, grain.rows, grain.most_threads, grain.tight>, tiling.blocks,
-                shared(false), stream, outcome);
+                solve_whole<Method, grain.rows, grain.most_threads, grain.room == Grain::tight>,
+                tiling.blocks, shared(false), stream, outcome);
         });
     }
 
@@ -81,7 +81,7 @@ class Level : public Launcher<typename Method::Stored> {
     cudaError_t queue_sharing(const Outcome &outcome, cudaStream_t stream) const {
         using Sharing = SharingLauncher<Method, Shifted>;
         if (const auto chosen =
-                plan.size.rhs_only ? plan : Sharing::planner(card, tiling.shape).choose())
+                plan.size.rhs_only ? plan : cheapest(Sharing::planner(card, tiling.shape)))
             if (const Sharing sharing(card, tiling.shape, arrays, *chosen); sharing.fits_grid())
                 return sharing.queue(outcome, stream);
         return queue_whole(outcome, stream);

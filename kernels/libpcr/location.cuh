@@ -100,11 +100,11 @@ struct Footprint {
         return {head, length, run_length - length};
     }
 
-    // Starts to copy one unit of each array from `First` on.
+    // Starts to copy one unit of each array from `First` on. d alone has had no prefetch.
     template <int First, typename Unit>
     __device__ __forceinline__ void load_unit(int offset, int64_t at) const {
         arrays.template for_each_input<First>([&](int array, const Stored *input) {
-            copy_to_shared<Unit>(&entry(array, offset), input + at);
+            copy_to_shared<Unit, First == array_d ? 256 : 64>(&entry(array, offset), input + at);
         });
     }
     template <typename Unit>

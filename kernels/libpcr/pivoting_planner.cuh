@@ -89,24 +89,21 @@ class PivotingPlanner {
     }
 
     // It counts steps of a thread's sweep: the work, and the block's waits, which others may fill.
-    // Each conflict adds a share to a step, as does the want of another block or of a prefetch.
+    // Here an Effort's level is one merge, and its thread is the wait for one step.
     double arithmetic_time(const Plan &plan, int conflicts, const Filling &filling) const {
         const Tuning &tuned = *card.tuning;
-        const double step =
-            element_size == sizeof(float) ? tuned.pivoting_step_f32 : tuned.pivoting_step_f64;
+        const Effort &effort =
+            element_size == sizeof(float) ? tuned.pivoting_f32 : tuned.pivoting_f64;
         const TileSize &size = plan.size;
-        const double steps = plan.share.rows * (1 + tuned.pivoting_conflict * (conflicts - 1));
+        const double steps = plan.share.rows * (1 + tuned.bank_conflict * (conflicts - 1));
         int merges = 0;
         for (int level = 0; level < size.levels(); level++)
             merges += round_up(((size.team_size + (1 << level) - 1) >> (level + 1)) * size.systems,
                                warp_size);
-        const double work = steps * size.threads() + tuned.pivoting_merge * merges;
-        const double wait =
-            tuned.pivoting_step_wait * steps + tuned.pivoting_level_wait * size.levels();
-        return step * (work + wait / filling.blocks) / size.elements() *
-               (1 + (filling.at_once ? 0 : tuned.pivoting_lone_block / filling.blocks)) *
-               (1 + (plan.prefetch == Prefetch::declined ? tuned.pivoting_unfetched : 0)) *
-               filling.imbalance;
+        const double work = steps * size.threads() + effort.level * merges;
+        return effort.row * (work + effort.thread * steps / filling.blocks) / size.elements() *
+               (1 + (filling.at_once ? 0 : effort.lone_block / filling.blocks)) *
+               hindrance(tuned, plan, filling);
     }
 
     Plan split_systems() const {

@@ -17,14 +17,14 @@ struct Plain {
 
     static constexpr bool is_float = sizeof(Real) == sizeof(float);
     static constexpr Builds builds =
-        is_float ? Builds{&Tuning::hybrid_f32, {{9, 1024}, {17, 768}, {33, 512}}}
+        is_float ? Builds{&Tuning::hybrid_f32, {{9, 1024}, {5, 1024}, {17, 768}, {33, 512}}}
                  : Builds{&Tuning::hybrid_f64, {{9, 512}, {17, 384}}};
     static constexpr Builds factored_builds =
         is_float ? Builds{&Tuning::hybrid_factored_f32, {{17, 768}, {25, 512}, {33, 512}}}
-                 : Builds{&Tuning::hybrid_factored_f64, {{17, 512}, {25, 512}}};
+                 : Builds{&Tuning::hybrid_factored_f64, {{17, 512}, {25, 512, Grain::spills}}};
     static constexpr Builds shifted_builds =
         is_float ? Builds{&Tuning::hybrid_shifted_f32, {{17, 640}, {25, 512}, {33, 512}}}
-                 : Builds{&Tuning::hybrid_shifted_f64, {{17, 384}, {23, 384}}};
+                 : Builds{&Tuning::hybrid_shifted_f64, {{17, 384}, {23, 384, Grain::spills}}};
 
     static size_t shared_bytes(const TileSize &size, bool /*summarising*/) {
         return Team<Real>::template shared_bytes<Rhs>(size.threads());

@@ -14,24 +14,6 @@ struct Planner {
     int element_size;
     bool rhs_only;
     size_t (*shared_bytes)(const Plan &);
-    std::optional<int> only_grain = {};
-
-    // Only the grain decides an answer's last bits, so every batch that fills the card gets that of
-    // an endless and aligned one. Returns nothing if no tile of whole systems fits.
-    std::optional<Plan> choose() const {
-        if (!card.is_filled_by(shape))
-            return cheapest(*this);
-        Planner usual = *this, own = *this;
-        usual.card.cache_bytes = 0;
-        if (runs_go_across(shape))
-            usual.shape.row_stride *= sector_bytes;
-        const std::optional<Plan> endless = cheapest(usual, true);
-        if (!endless ||
-            (!card.caches(shape, element_size) && share_of_split_runs(shape, element_size) == 0))
-            return endless;
-        own.only_grain = endless->grain;
-        return cheapest(own);
-    }
 
     template <typename Visit>
     void for_each_team(Visit visit) const {
@@ -39,8 +21,7 @@ struct Planner {
             const Grain &grain = builds.grains[index];
             const int n = int(shape.n), team_size = int(ceil_div(n, grain.rows));
             const TileSize size = {n, 1, team_size, element_size, runs_go_across(shape), rhs_only};
-            if (index == only_grain.value_or(index))
-                visit(Plan{index, {grain.rows}, size}, grain.most_threads);
+            visit(Plan{index, {grain.rows}, size}, grain.most_threads);
         }
     }
 
@@ -90,7 +71,7 @@ Planner planner_for(const Card &card, const pcr_shape &shape) {
 
 template <typename Method>
 Plan plan_for(const Card &card, const pcr_shape &shape) {
-    const std::optional<Plan> whole = planner_for<Method>(card, shape).choose();
+    const std::optional<Plan> whole = cheapest(planner_for<Method>(card, shape));
     return whole ? *whole : plan_long_systems<Method>(card, shape);
 }
 

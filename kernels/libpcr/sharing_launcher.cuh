@@ -38,7 +38,8 @@ class SharingLauncher : public Launcher<typename Method::Stored> {
     static auto kernel() {
         constexpr Grain grain = builds.grains[Index];
         if constexpr (Shifted)
-            return solve_shifted<Method, grain.rows, grain.most_threads, grain.tight>;
+            return solve_shifted<Method, grain.rows, grain.most_threads,
+                                 grain.room == Grain::tight>;
         else
             return solve_factored<Method, grain.rows, grain.most_threads>;
     }

@@ -5,8 +5,6 @@
 
 #include "doubted.cuh"
 
-#include <type_traits>
-
 namespace pcr {
 
 struct Seat {
@@ -73,6 +71,7 @@ class Team : public Seat {
     __device__ Rhs value_of(int member) const {
         return read_value<Rhs>(own + (member - position) * step);
     }
+    __device__ const Slot *first_slot() const { return &slot_at(own - position * step); }
     template <typename Rhs = Number>
     __device__ Equation<Number, Rhs> behind(int distance) const {
         return read<Rhs>(position >= distance ? own - distance * step : left_end);

@@ -14,7 +14,7 @@
 namespace pcr {
 
 constexpr int vector_bytes = 16, sector_bytes = 32, line_bytes = 128;
-constexpr int line_shift = 7, no_gaps = 31;
+constexpr int line_shift = 7, no_gaps = 31, box_limit = 256;
 
 // A tile that is only d has two stages. Its threads sit in pairs, which read each factor as one.
 constexpr int stage_count = 2, sharing_abreast = 2;
@@ -102,19 +102,24 @@ struct TileSize {
     int elements() const { return rows * systems; }
     int width() const { return vector_bytes / element_size; }
     // Short systems would meet in the same banks if they lay one sector apart, or an even number.
-    // Spread systems cannot move by TMA. That costs more in a tile of d alone, so fewer of those
-    // spread.
+    // The gaps slow the copies. That costs more in a tile of d alone, so fewer of those spread.
     bool is_spread() const {
         const int bytes = rows * element_size;
         return !across && systems > 1 && team_size < (rhs_only ? 6 : 12) &&
                (bytes == sector_bytes || bytes % (2 * sector_bytes) == 0);
     }
     int padded_length() const { return round_up(length() + is_spread(), width()) + skew; }
-    // A box has up to 256 runs, and every box starts a line of shared memory.
-    int boxes() const { return int(ceil_div(rows, 256)); }
+    // A box that is longer than the systems leaves the gaps that spread them.
+    bool suits_boxes(const pcr_shape &shape) const {
+        const bool is_one_box = rows < box_limit && systems <= box_limit;
+        return across ? shape.row_stride % width() == 0
+                      : is_spread() && rows * element_size >= line_bytes && is_one_box;
+    }
+    // Every box starts a line of shared memory.
+    int boxes() const { return int(ceil_div(runs(), box_limit)); }
     int runs_in_box() const {
-        return boxes() == 1 ? rows
-                            : round_up(int(ceil_div(rows, boxes())), line_bytes / sector_bytes);
+        constexpr int sectors_in_line = line_bytes / sector_bytes;
+        return boxes() == 1 ? runs() : round_up(int(ceil_div(runs(), boxes())), sectors_in_line);
     }
     // With room for the filler row, and to start anywhere in a line.
     int array_bytes() const {
@@ -135,6 +140,7 @@ struct Plan {
     Share share;
     TileSize size;
     Prefetch prefetch = Prefetch::moot;
+    bool by_tma = true; // if the card and the arrays allow it
 };
 
 // What copies the bulk of a tile.

@@ -19,9 +19,10 @@ __device__ __forceinline__ void for_each_box(const Footprint<Stored> &tile, Visi
     const Tiling &tiling = tile.tiling;
 #pragma unroll 1
     for (int box = 0; box < tiling.boxes; box++) {
-        const int run = box * tiling.runs_in_box;
+        const int run = box * tiling.runs_in_box, system = tile.location.column * tiling.systems;
         visit(tile.first_byte + run * tiling.row_step,
-              tma::Corner{tile.location.column * tiling.systems, run, tile.location.group});
+              tma::Corner{tiling.across ? system : 0, tiling.across ? run : system,
+                          tile.location.group});
     }
 }
 
@@ -33,7 +34,8 @@ __device__ __forceinline__ void start_load_by_tma(const Footprint<Stored> &tile,
     if (tiling.mover == Mover::tma_by_box) {
         if (threadIdx.x != 0)
             return;
-        tma::expect(arrival, turn, arrays * tiling.boxes * tiling.runs_in_box * tiling.row_step);
+        tma::expect(arrival, turn,
+                    arrays * tiling.boxes * tiling.runs_in_box * tiling.pitch * size);
         return for_each_box(tile, [&](int offset, tma::Corner corner) {
             tile.arrays.template for_each_input<First>([&](int array, const Stored *) {
                 tma::load_box(&tile.entry(array, offset), tile.arrays.maps[array], corner, arrival);

@@ -18,7 +18,6 @@ struct Effort {
     double thread;     // to start and finish, in rows
     double level;      // of PCR, in rows
     double lone_block; // the share added if no other block can run while one waits
-    double unfetched;  // and if its tile was not prefetched
 };
 
 struct Tuning {

@@ -16,8 +16,8 @@ std::vector<pcr_shape> shapes_for_each_build(Matrices matrices) {
     const auto grain_for = [&](const pcr_shape &shape) {
         const auto plan = matrices == Matrices::own ? pcr::plan_for<Method>(card, shape)
                           : matrices == Matrices::shared
-                              ? pcr::SharingLauncher<Method, false>::planner(card, shape).choose()
-                              : pcr::SharingLauncher<Method, true>::planner(card, shape).choose();
+                              ? cheapest(pcr::SharingLauncher<Method, false>::planner(card, shape))
+                              : cheapest(pcr::SharingLauncher<Method, true>::planner(card, shape));
         return plan && plan->size.rows == shape.n ? plan->grain : -1;
     };
     const pcr::Builds builds = matrices == Matrices::own      ? Method::builds

@@ -9,7 +9,7 @@
 #include <utility>
 #include <vector>
 
-#include "pcr.h"
+#include "request.h"
 #include "tests/support/device_copy.cuh"
 extern "C" {
 #include "harness/solver/problem/family.h"
@@ -116,6 +116,7 @@ struct Placement {
     int offset = 0;      // of every array from a 16-byte boundary, in elements
     bool ragged = false; // each array lies one element further off than the last
     bool in_place = false;
+    const pcr::Plan *tile = nullptr; // in place of the planner's
 };
 
 template <typename Real>
@@ -171,7 +172,13 @@ Solved<Real> run_library(pcr_method method, const Systems<Real> &systems, pcr_sh
         for (int64_t at_row = 0; at_row < batch * n; at_row++)
             set_off_limits(device[array].get() + index(array, at_row / n, at_row % n), 1, false);
     }
-    assert_int_equal(shifts.empty()
+    const auto solve_in_tile = [&](pcr_method, const pcr_shape *, auto... arguments) {
+        pcr::Request request = {shape, sizeof(Real), arguments...};
+        request.shifts = shifts.empty() ? nullptr : on_device.get(), request.plan = placement.tile;
+        return pcr::methods[method](&bytes, request);
+    };
+    assert_int_equal(placement.tile ? call(solve_in_tile)
+                     : shifts.empty()
                          ? call(for_type<Real>(pcr_solve_f32, pcr_solve_f64))
                          : call(for_type<Real>(pcr_solve_shifted_f32, pcr_solve_shifted_f64),
                                 on_device.get(), PCR_NO_PIN),

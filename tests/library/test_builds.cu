@@ -78,11 +78,15 @@ void each_build_of_accurate(void **) {
 // One, two and three boxes, in one group and in two; and runs of a sector, of two, and of a line.
 void boxes_and_gaps(void **) {
     in_both_precisions([](auto zero) {
+        const auto enough = [card = current_card()](int64_t n) {
+            return filling_batch(card, n) - 4;
+        };
         for (pcr_method method : {PCR_HYBRID, PCR_ACCURATE, PCR_PIVOTING})
             for (const pcr_shape &shape :
-                 {pcr_interleaved(256, 44, 48), pcr_interleaved(301, 44, 44),
-                  pcr_axis(20, 515, 2, 1), pcr_contiguous(4, 300, 4), pcr_contiguous(8, 300, 8),
-                  pcr_contiguous(16, 300, 16), pcr_contiguous(32, 99, 32)})
+                 {pcr_interleaved(256, enough(256), enough(256) + 4),
+                  pcr_interleaved(301, enough(301), enough(301)), pcr_axis(enough(1030), 515, 2, 1),
+                  pcr_contiguous(4, 300, 4), pcr_contiguous(8, 300, 8), pcr_contiguous(16, 300, 16),
+                  pcr_contiguous(32, enough(32), 32)})
                 check<decltype(zero)>(method, shape, Matrices::own, false);
     });
 }
@@ -100,6 +104,31 @@ void any_stride_and_any_start(void **) {
                 check<decltype(zero)>(method, shape, Matrices(kind), true,
                                       {offset, turn == 7, offset == 1});
         }
+    });
+}
+
+// `make tune` may come to choose any of these, on some card.
+void tiles_that_the_planner_passes_over(void **) {
+    in_both_precisions([](auto zero) {
+        using Method = pcr::Plain<decltype(zero)>;
+        const pcr::Card card = current_card();
+        const int64_t batch = filling_batch(card, 40);
+        for (pcr_shape shape :
+             {pcr_interleaved(40, batch, batch + 1), pcr_interleaved(41, batch, batch + 3),
+              pcr_contiguous(32, batch + batch / 4 + 260, 32),
+              pcr_shape{96, 1, batch / 2 + 1, 100, 2, 100 * batch, 1, 0}})
+            for (Matrices matrices : {Matrices::own, Matrices::shared}) {
+                shape.shared_matrix = matrices == Matrices::shared;
+                const pcr::Planner planner =
+                    shape.shared_matrix ? pcr::SharingLauncher<Method, false>::planner(card, shape)
+                                        : pcr::planner_for<Method>(card, shape);
+                for_each_candidate(planner, [&](const pcr::Plan &plan, const pcr::Filling &) {
+                    if ((plan.size.skew || plan.size.boxed) &&
+                        plan.prefetch != pcr::Prefetch::chosen)
+                        check<decltype(zero)>(PCR_HYBRID, shape, matrices, true,
+                                              {0, false, false, &plan});
+                });
+            }
     });
 }
 
@@ -146,6 +175,7 @@ int main() {
         cmocka_unit_test(boxes_and_gaps),
         cmocka_unit_test(many_tiles_for_each_block),
         cmocka_unit_test(any_stride_and_any_start),
+        cmocka_unit_test(tiles_that_the_planner_passes_over),
         cmocka_unit_test(long_systems_that_fill_the_card),
         cmocka_unit_test(a_card_without_tma),
     };

@@ -23,104 +23,44 @@ Plan pivoting_plan(int64_t n, bool across, int element_size, const Card &card = 
     return PivotingPlanner(card, batch_of(n, across), element_size).choose();
 }
 
-// A macro, so that a failure names its line.
-#define assert_tile(plan, rows_in_thread, systems_in_tile)                                         \
-    assert_true((plan).share.rows == (rows_in_thread) && (plan).size.systems == (systems_in_tile))
-
-pcr_shape contiguous(int64_t n, int64_t batch) {
-    return batch_of(n, false, batch);
-}
-pcr_shape interleaved(int64_t n, int64_t batch) {
-    return batch_of(n, true, batch);
-}
-
-template <typename Method, bool Shifted>
-Plan sharing_plan(pcr_shape shape) {
-    shape.shared_matrix = 1;
-    return SharingLauncher<Method, Shifted>::planner(h100, shape).choose().value_or(Plan{});
+// It fails too if the candidates have changed since `make tune` timed them.
+void each_card_has_constants_that_suit_its_stored_times(void **) {
+    const char *const files[] = {"results/h100/tiles.txt"};
+    for (int column = 0; column < 1; column++) {
+        TileTimes times = {};
+        assert_true(times.read(files[column]));
+        assert_ptr_equal(times.card.tuning, &tunings.each[column]);
+        const double own = times.regret();
+        assert_true(own < 0.025);
+    }
 }
 
 template <typename Method>
-Plan h100_plan(const pcr_shape &shape) {
-    return pcr::plan_for<Method>(h100, shape);
+Plan factored_plan(pcr_shape shape) {
+    shape.shared_matrix = 1;
+    return cheapest(SharingLauncher<Method, false>::planner(h100, shape)).value_or(Plan{});
 }
 
-// Each was within 5% of the best.
-void the_measured_choices_hold(void **) {
-    assert_tile(plan_for<Plain<float>>(512, false), 17, 3);
-    assert_tile(plan_for<Plain<float>>(256, true), 17, 16);
-    assert_tile(plan_for<Plain<double>>(512, true), 17, 8);
-    assert_tile(plan_for<Accurate<float>>(512, false), 17, 1);
-    assert_tile(plan_for<Accurate<float>>(512, true), 33, 16);
-    assert_tile(plan_for<Accurate<double>>(41, false), 15, 21); // 9 rows are 11 points slower
-    assert_tile(h100_plan<Accurate<double>>(contiguous(355, 47259)), 15, 4);
-    assert_tile(plan_for<Accurate<double>>(4096, false), 17, 1);
-    assert_tile(pivoting_plan(512, true, 8), 33, 4);
-    assert_tile((sharing_plan<Plain<float>, true>(batch_of(400, true))), 25, 16);
-    assert_tile((sharing_plan<Accurate<double>, false>(batch_of(512, true))), 33, 8);
-}
-
-// Each tile was measured within 2% of the best, and a slower one wins without the constant named.
-void every_constant_decides_a_measured_choice(void **) {
-    const auto hybrid = h100_plan<Plain<float>>, floats = h100_plan<Accurate<float>>,
-               doubles = h100_plan<Accurate<double>>;
-    const auto factored = sharing_plan<Plain<float>, false>,
-               shifted = sharing_plan<Plain<float>, true>;
-    assert_tile(floats(contiguous(54, 310689)), 15, 16);    // parking
-    assert_tile(hybrid(interleaved(64, 992)), 9, 8);        // hiding_warps
-    assert_tile(floats(interleaved(292, 57440)), 21, 8);    // uneven
-    assert_tile(shifted(contiguous(256, 10)), 17, 8);       // matrix_row
-    assert_tile(hybrid(interleaved(138, 121568)), 17, 32);  // one_sector
-    assert_tile(doubles(interleaved(467, 35904)), 15, 4);   // split_line
-    assert_tile(floats(interleaved(467, 35925)), 21, 16);   // split_sector
-    assert_tile(factored(interleaved(271, 61908)), 17, 32); // split_sector, for d alone
-    assert_tile(floats(interleaved(117, 143395)), 15, 16);  // lone_block
-    assert_tile(floats(contiguous(509, 32961)), 17, 1);     // rest_in_sweep
-    assert_tile(floats(contiguous(32, 10000)), 11, 21);     // start
-    assert_tile(shifted(contiguous(348, 48210)), 33, 22);   // start, for d alone
-    assert_tile((sharing_plan<Accurate<float>, false>(interleaved(256, 992))), 17, 8); // from_cache
-    assert_tile(floats(contiguous(4, 4194304)), 5, 96); // block_start
-
-    const auto pivoting = [](const pcr_shape &s) { return PivotingPlanner(h100, s, 4).choose(); };
-    assert_tile(pivoting(contiguous(320, 52428)), 21, 8);    // merge
-    assert_tile(pivoting(interleaved(271, 61888)), 25, 8);   // step_wait
-    assert_tile(pivoting(interleaved(145, 115680)), 19, 16); // level_wait
-    assert_tile(pivoting(contiguous(152, 110376)), 19, 16);  // conflict
-    assert_tile(pivoting(interleaved(89, 188508)), 31, 32);  // lone_block
-    assert_tile(pivoting(interleaved(208, 80640)), 27, 16);  // step
-    const Plan of_doubles = PivotingPlanner(h100, interleaved(512, 32768), 8).choose();
-    assert_tile(of_doubles, 33, 4); // step, for doubles
-}
-
-// The batch decides how many systems a tile has, and the grain only if it leaves the card idle.
-void the_batch_matters_as_planned(void **) {
-    const auto plan = h100_plan<Plain<float>>;
-    assert_tile(plan(contiguous(512, 10)), 9, 1);
-    assert_tile(plan(contiguous(512, 3000)), 17, 4); // so that all blocks run at once
-    assert_tile(plan(interleaved(256, 65536)), 17, 16);
-    assert_tile(plan(interleaved(256, 65537)), 17, 32); // fewer runs split a sector
-    assert_tile(h100_plan<Accurate<double>>(interleaved(483, 34735)), 17, 12);
-    assert_tile(pivoting_plan(115, true, 4), 29, 16);
-    assert_tile(PivotingPlanner(h100, contiguous(64, 100), 4).choose(), 9, 4);
-    for (int64_t n = 8; n <= 1024; n += 7)
-        for (int64_t batch : {600000 / n, 3000001 / n})
-            for (bool across : {false, true})
-                assert_int_equal(plan(batch_of(n, across, batch)).grain,
-                                 plan(batch_of(n, across, 1 << 20)).grain);
-}
-
-// It fails if the candidates have changed since `make tune` timed them.
-void the_h200_has_constants_that_suit_its_stored_times(void **) {
-    TileTimes times = {};
-    assert_true(times.read("results/h200/tiles.txt"));
-    const double tuned = times.regret();
-    times.card.tuning = h100.tuning;
-    assert_true(tuned < times.regret());
+// TMA can leave the gaps between short systems only within one box.
+void spread_systems_fit_their_box(void **) {
+    int boxed = 0;
+    for (int64_t n = 1; n <= 400; n++)
+        for (const TunedKernel &kernel : tuned_kernels<float>())
+            std::visit(
+                [&](const auto &planner) {
+                    for_each_candidate(planner, [&](const Plan &plan, const Filling &) {
+                        boxed += plan.size.boxed;
+                        assert_true(!plan.size.boxed || (plan.size.boxes() == 1 &&
+                                                         plan.size.padded_length() <= box_limit));
+                    });
+                },
+                kernel.planner(h100, batch_of(n, false, 1 << 20)));
+    assert_true(boxed > 0);
 }
 
 void a_stride_that_splits_vectors_gets_a_skew(void **) {
     const auto skew_at = [](int64_t stride) {
-        return sharing_plan<Plain<float>, false>(interleaved(200, stride)).size.skew;
+        return factored_plan<Plain<float>>(batch_of(200, true, stride)).size.skew;
     };
     assert_int_equal(skew_at(80000), 0);
     for (int64_t stride : {80001, 80002, 80003})
@@ -144,7 +84,7 @@ void assert_all_chosen(const Builds &builds, Choose choose) {
     unsigned chosen = 0;
     for (int64_t n = 1; n <= 4096; n += 1 + n / 64)
         for (bool across : {false, true})
-            if (const std::optional<Plan> plan = choose(h100, batch_of(n, across, 1 << 20)))
+            if (const std::optional<Plan> plan = choose(h100, batch_of(n, across, (1 << 24) / n)))
                 chosen |= 1u << plan->grain;
     assert_int_equal(chosen, (1u << builds.count()) - 1);
 }
@@ -155,10 +95,10 @@ void no_build_is_left_unused(void **) {
         using Method = decltype(method);
         assert_all_chosen(Method::builds, pcr::plan_for<Method>);
         assert_all_chosen(Method::factored_builds, [](const Card &card, const pcr_shape &shape) {
-            return SharingLauncher<Method, false>::planner(card, shape).choose();
+            return cheapest(SharingLauncher<Method, false>::planner(card, shape));
         });
         assert_all_chosen(Method::shifted_builds, [](const Card &card, const pcr_shape &shape) {
-            return SharingLauncher<Method, true>::planner(card, shape).choose();
+            return cheapest(SharingLauncher<Method, true>::planner(card, shape));
         });
     };
     check(Plain<float>()), check(Plain<double>());
@@ -195,13 +135,12 @@ void every_choice_fits_its_card(void **) {
 } // namespace
 
 int main() {
-    const CMUnitTest tests[] = {cmocka_unit_test(the_measured_choices_hold),
-                                cmocka_unit_test(every_constant_decides_a_measured_choice),
-                                cmocka_unit_test(the_batch_matters_as_planned),
-                                cmocka_unit_test(the_h200_has_constants_that_suit_its_stored_times),
-                                cmocka_unit_test(a_stride_that_splits_vectors_gets_a_skew),
-                                cmocka_unit_test(no_build_is_left_unused),
-                                cmocka_unit_test(the_longest_whole_systems),
-                                cmocka_unit_test(every_choice_fits_its_card)};
+    const CMUnitTest tests[] = {
+        cmocka_unit_test(each_card_has_constants_that_suit_its_stored_times),
+        cmocka_unit_test(spread_systems_fit_their_box),
+        cmocka_unit_test(a_stride_that_splits_vectors_gets_a_skew),
+        cmocka_unit_test(no_build_is_left_unused),
+        cmocka_unit_test(the_longest_whole_systems),
+        cmocka_unit_test(every_choice_fits_its_card)};
     return cmocka_run_group_tests(tests, nullptr, nullptr);
 }
