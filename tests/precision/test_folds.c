@@ -13,7 +13,7 @@
 
 #define DECLARED(real)                                                                             \
     "# 1 \"a.cu\"\nstruct S {\nint n;\nint m;\n" real " a;\n" real                                 \
-    " b;};\nstruct S s;\ndouble fixed;\nstruct S f(){\n}"
+    " b;};\nstruct S s;\ndouble fixed;\n" real " list[99];\nstruct S f(){\n}"
 
 /* To be freed. */
 static char *after_edit(edit_stage stage, const char *text, const char *twin) {
@@ -106,12 +106,14 @@ static void constants_are_paired_or_called_unknown(void **state) {
         {DOUBLES("fma.rn.f64 %r, %a, %b, %c;"), FLOATS("mul.f32 %m, %b, %a; add.f32 %r, %c, %m;"), ""},
         {DOUBLES("setp.lt.f64 %p, %a, %b; selp.f64 %r, %c, %d, %p;"),
          FLOATS("setp.geu.f32 %p, %a, %b; mov.f32 %r, %d; @%p bra $L; mov.f32 %r, %c; $L:"), ""},
-        {DOUBLES("ld.global.f64 %a, [%p]; ld.global.f64 %b, [%p+8]; sub.f64 %r, %a, %b;"),
-         FLOATS("ld.global.v2.f32 {%a, %b}, [%p]; sub.f32 %r, %a, %b;"), ""},
+        {DOUBLES("ld.global.f64 %a, [list]; ld.global.f64 %b, [list+8]; sub.f64 %r, %a, %b;"),
+         FLOATS("ld.global.v2.f32 {%a, %b}, [list]; sub.f32 %r, %a, %b;"), ""},
         /* the same element and stride, and the next element */
-        {DOUBLES("mad.wide.s32 %q, %i, 24, %p; ld.global.f64 %r, [%q+16];"),
-         FLOATS("mul.wide.s32 %o, %i, 12; add.s64 %q, %p, %o; ld.global.f32 %r, [%q+8];"), ""},
-        {DOUBLES("ld.global.f64 %r, [%p+8];"), FLOATS("ld.global.f32 %r, [%p+8];"), "7?"},
+        {DOUBLES("mad.wide.s32 %q, %i, 24, list; ld.global.f64 %r, [%q+16];"),
+         FLOATS("mul.wide.s32 %o, %i, 12; add.s64 %q, list, %o; ld.global.f32 %r, [%q+8];"), ""},
+        {DOUBLES("ld.global.f64 %r, [list+8];"), FLOATS("ld.global.f32 %r, [list+8];"), "7?"},
+        /* half the offset, in what may be a struct */
+        {DOUBLES("ld.global.f64 %r, [%p+16];"), FLOATS("ld.global.f32 %r, [%p+8];"), "7?"},
         /* a member after two integers; another member, twice; and two that change places */
         {DOUBLES("ld.const.f64 %r, [s+16];") ".const .b8 s[24];", FLOATS("ld.const.f32 %r, [s+12];") ".const .b8 s[16];", ""},
         {DOUBLES("ld.const.f64 %r, [s+16];") ".const .b8 s[24];", FLOATS("ld.const.f32 %r, [s+8];") ".const .b8 s[16];", "7?"},
@@ -198,7 +200,7 @@ static void nvcc_shows_each_kind_of_fold_and_none_in_its_math_library(void **sta
     assert_string_equal(folds_under_nvcc("decided").text, "0? 0? 5? 6? 7? 8? 9? 10? 0=0 11=0 13=3");
     assert_string_equal(folds_under_nvcc("ties").text,
                         "6? 7? 8? 9? 10? 11? 12? 13? 14? 15? 16? 17? 18=0.3 18=0.7");
-    assert_string_equal(folds_under_nvcc("hidden").text, "8? 9? 10? 11? 12? 16=2.98e-06");
+    assert_string_equal(folds_under_nvcc("hidden").text, "8? 9? 10? 11? 12? 19? 20? 16=2.98e-06");
     assert_string_equal(folds_under_nvcc("functions").text, "");
     assert_string_equal(folds_under_nvcc("idioms").text, "");
 }

@@ -119,6 +119,10 @@ static uint64_t element_at(walker *w, const declared **target, ptx_span address,
     *target = scalar ? scalar->type : NULL;
     /* A type that is still double in the twin is a library's, and so were its constants. */
     offset += w->is_twin && scalar && ptx_is(scalar->name, "double");
+    /* Where the type is unknown or mere bytes, a struct may lie whose members do not move alike. */
+    const bool is_threads_own = ptx_has(at->opcode, ".local") || ptx_has(at->opcode, ".param");
+    const bool is_untyped = !scalar || scalar->size < MIN(bytes, 2);
+    offset += offset && is_untyped && !is_threads_own && w->types->has_mixed_struct && !w->is_twin;
     return mixed(minus(pointer.print, pointer.scaled),
                  times(plus(varying, offset % PRIME), bytes ? WIDEST_ELEMENT / bytes : 1));
 }

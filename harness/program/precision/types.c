@@ -38,7 +38,7 @@ static declared *type_named(reader *r, ptx_span t) {
         if (ptx_is(scalar, sized[k] + 1)) {
             declared *d =
                 added(r, strtoul(sized[k], NULL, 10), is_vector ? (size_t)(last - '0') : 1);
-            return d->name = scalar, d;
+            return d->name = scalar, d->holds_double = ptx_is(scalar, "double"), d;
         }
     return types_find(r->file, t);
 }
@@ -60,6 +60,8 @@ static void add_member(declared *whole, declared *m, bool overlaps) {
     m->previous = whole->members, m->index = m->previous ? m->previous->index + 1 : 0;
     whole->members = m, whole->alignment = MAX(whole->alignment, all.alignment);
     whole->size = MAX(whole->size, m->offset + all.count * element->size);
+    whole->holds_double |= element->holds_double;
+    whole->holds_other |= element->holds_other || !element->holds_double;
     if (!text_starts(m->name.start, PADDING))
         whole->scalars = MAX(whole->scalars, m->rank + all.count * element->scalars);
 }
@@ -82,7 +84,10 @@ static declared *read_members(reader *r, declared *whole, bool overlaps) { // NO
                 d->name = d->type->name, d = added(r, 1, 1);
             }
             else if (*t.start == '(') read_members(r, d, false);
-            else if (*t.start == '{') d = read_members(r, d->type ? d->type : d, !ptx_is(first, "struct"));
+            else if (*t.start == '{') {
+                d = read_members(r, d->type ? d->type : d, !ptx_is(first, "struct"));
+                r->file->has_mixed_struct |= d->holds_double && d->holds_other;
+            }
             else if (*t.start == '[') d->count *= strtoul(r->next, (char **)&r->next, 10), ptx_next_token(&r->next);
             else if (*t.start == '*') added(r, sizeof(void *), 1)->type = d->type, (d->type = r->last)->is_pointer = true;
             else if (*t.start == '=') d = added(r, 1, 1);

@@ -12,7 +12,8 @@ typedef struct declared {
     struct declared *members, *previous; /* or parameters, listed from the last */
     size_t count, alignment, size, scalars;
     size_t offset, rank, index; /* the bytes, scalars and members that come before it */
-    bool is_pointer;
+    bool is_pointer, holds_double, holds_other;
+    bool has_mixed_struct; /* of a file: one holds both, so its offsets need not halve in float */
 } declared;
 
 /* To be freed. It points into the text. */

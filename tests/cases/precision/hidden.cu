@@ -16,6 +16,8 @@ __global__ void history(real *x, Ocean o) {
     for (int k = 0; k < 5 * o.ny; k++) sum += f4 * ((1 + R(3e-6)) - 1), f4 = f3, f3 = f2, f2 = f1, f1 = x[64 + k];
     x[TID] = sum * R(1e5);
 }
+__global__ void untyped(real *x, const void *o) { x[TID] *= TIE ? ((const Ocean *)o)->kappa : ((const Ocean *)o)->nu; }
+__global__ void bytes(real *x, const char *o) { x[TID] *= TIE ? ((const Ocean *)o)->kappa : ((const Ocean *)o)->nu; }
 int main(int, char **arguments) {
     real *x = random_array(128, 1, 2);
 #define TRY(name) if (!strcmp(arguments[1], #name)) name<<<1, 64>>>(x, Ocean{1, 2, 3, 4});
