@@ -73,6 +73,26 @@ static void an_earlier_runs_plots_do_not_outlive_it(void **state) {
     assert_contains(draw(&r, "reused"), "accuracy.png accuracy.svg report.md");
 }
 
+static void builds_without_an_error_get_no_plot_of_gain_and_error(void **state) {
+    (void)state;
+    results r;
+    results_init(&r);
+    static const char *const builds[][2] = {{"program-precise", "precise"},
+                                            {"program-fastmath", "fastmath"}};
+    for (size_t i = 0; i < 2; i++) {
+        result_row *row = made_up_row(&r, builds[i][0], 1, NAN);
+        text_set(&row->kernel, "program"), text_set(&row->flag_set, "%s", builds[i][1]);
+        text_set(&row->baseline, "program-precise");
+        row->role = ROLE_PROGRAM, text_set(&row->verdict, "inconclusive");
+    }
+    plot_gain_error(&the_chart, &r);
+    assert_int_equal(the_chart.panel_count, 0);
+    r.rows[1].forward_error = 1e-6;
+    plot_gain_error(&the_chart, &r);
+    assert_int_equal(the_chart.panel_count, 1);
+    chart_clear(&the_chart), results_clear(&r);
+}
+
 static void a_missing_gnuplot_is_named(void **state) {
     (void)state;
     results r;
@@ -173,6 +193,7 @@ int main(void) {
         cmocka_unit_test(each_suite_gets_its_plots),
         cmocka_unit_test(names_are_drawn_as_they_are),
         cmocka_unit_test(an_earlier_runs_plots_do_not_outlive_it),
+        cmocka_unit_test(builds_without_an_error_get_no_plot_of_gain_and_error),
         cmocka_unit_test(a_missing_gnuplot_is_named),
         cmocka_unit_test(a_new_variant_looks_like_no_other),
         cmocka_unit_test(labels_never_overlap),

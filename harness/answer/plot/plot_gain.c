@@ -33,6 +33,7 @@ static void add_flag_sets(chart *c, const advice *a) {
     const double limit = a->about->assessment.tolerance;
     chart_add_point(chart_add_curve(panel, (phrase){0}, chart_guide_style),
                     limit > 0 ? limit : precise->rounding_noise, 1);
+    bool any = false;
     for (const standing *s = a->standings; s < a->standings + a->count; s++) {
         if (!row_same_kernel(s->row, precise))
             continue;
@@ -42,9 +43,12 @@ static void add_flag_sets(chart *c, const advice *a) {
                       s == a->chosen ? ": use this" : "");
         const bool failed = s->row->systems_failed > 0 || s->assessment.error >= FLT_MAX ||
                             (isnan(s->assessment.error) && s->verdict == UNSAFE);
-        chart_add_point(chart_add_curve(panel, label, style_of(s, a)),
-                        failed ? INFINITY : s->assessment.error, s->gain.median);
+        chart_curve *curve = chart_add_curve(panel, label, style_of(s, a));
+        chart_add_point(curve, failed ? INFINITY : s->assessment.error, s->gain.median);
+        any |= curve && curve->count > 0;
     }
+    if (!any) /* no build has both an error and a time */
+        chart_clear(c);
 }
 
 void plot_gain_error(chart *c, const results *r) {
