@@ -2,31 +2,17 @@
  * kernel by a CUfunction or by a CUkernel, and only the driver can tell which. */
 #include "kernels/watch/watch.h"
 
+#include "kernels/watch/symbol.h"
+
 #include <search.h>
 
 char *__cxa_demangle(const char *symbol, char *buffer, size_t *length, int *status);
-
-/* Under -rdc, nvcc puts a module's id before a static kernel's symbol, and each build has another:
- * __nv_static_34__1d09c813_7_main_cu_163fd85e_25965__Z4stepPf. Only the file's name in it lasts. */
-static const char *past_module(const char **file, int *file_length, const char *symbol) {
-    static const char prefix[] = "__nv_static_";
-    if (strncmp(symbol, prefix, strlen(prefix)) != 0)
-        return symbol;
-    char *id, *name;
-    const size_t id_length = strtoul(symbol + strlen(prefix), &id, 10),
-                 path_hash = strlen("__1d09c813_");
-    if (id_length < path_hash || id_length > strlen(id) || strlen(id + id_length) < 2)
-        return symbol;
-    const size_t name_length = strtoul(id + path_hash, &name, 10);
-    *file = name + (*name == '_'), *file_length = (int)strnlen(*file, name_length);
-    return id + id_length + 2;
-}
 
 /* g++ names a loop after its function, with $_omp_fn$0 behind the mangled name. */
 char *watch_kernel_name(const char *symbol) {
     const char *file = "";
     int file_length = 0;
-    symbol = past_module(&file, &file_length, symbol);
+    symbol = symbol_past_module(&file, &file_length, symbol);
     const char *suffix = strchrnul(symbol, '$');
     char *stem = watch_checked(strndup(symbol, (size_t)(suffix - symbol))), *name = NULL;
     int status = 0;
@@ -38,8 +24,8 @@ char *watch_kernel_name(const char *symbol) {
 }
 
 typedef struct {
-    uint64_t symbol;
-    known_kernel kernel;
+    uint64_t hash; /* of its symbol, or of its name */
+    known_kernel *kernel;
 } kernel_entry;
 
 static int by_symbol(const void *left, const void *right) {
@@ -64,10 +50,7 @@ static bool fits(const watch_kernel *planned, CUfunction function) {
     return true;
 }
 
-static void describe(kernel_entry *entry, const char *symbol, CUfunction function) {
-    known_kernel *k = &entry->kernel;
-    k->name = watch_kernel_name(symbol);
-    k->key = hash_text(0, k->name);
+static void describe(known_kernel *k, CUfunction function) {
     for (uint32_t i = 0; i < watch.plan->kernel_count; i++)
         if (watch.kernels[i].key == k->key && fits(&watch.kernels[i], function))
             k->planned = &watch.kernels[i];
@@ -82,6 +65,22 @@ static void describe(kernel_entry *entry, const char *symbol, CUfunction functio
         job_log(LOG_UNPERTURBED, "%s", k->name);
 }
 
+/* The plan counts launches by name, so all symbols with one name share a count. */
+static known_kernel *kernel_named(char *name, CUfunction function) {
+    static kernel_entry *named;
+    static size_t count;
+    const uint64_t key = hash_text(0, name);
+    for (size_t i = 0; i < count; i++)
+        if (named[i].hash == key && named[i].kernel->planned &&
+            fits(named[i].kernel->planned, function))
+            return free(name), named[i].kernel;
+    known_kernel *k = watch_checked(calloc(1, sizeof *k));
+    k->name = name, k->key = key;
+    describe(k, function);
+    *WATCH_APPEND(named, count) = (kernel_entry){key, k};
+    return k;
+}
+
 kernel_call kernel_call_of(CUfunction function, const char *symbol, void **parameters,
                            void **extra) {
     static void *known;
@@ -92,11 +91,10 @@ kernel_call kernel_call_of(CUfunction function, const char *symbol, void **param
     kernel_entry **found = tfind(&hash, &known, by_symbol);
     if (!found) {
         kernel_entry *entry = watch_checked(calloc(1, sizeof *entry));
-        entry->symbol = hash;
-        describe(entry, symbol, function);
+        *entry = (kernel_entry){hash, kernel_named(watch_kernel_name(symbol), function)};
         found = watch_checked(tsearch(entry, &known, by_symbol));
     }
-    return (kernel_call){&(*found)->kernel, function, parameters, extra};
+    return (kernel_call){(*found)->kernel, function, parameters, extra};
 }
 
 unsigned char *kernel_parameter(const kernel_call *call, int index, size_t *size) {

@@ -1,6 +1,8 @@
 /* Reads device memory, thinned out evenly if it is large, and writes it to the process's record. */
 #include "kernels/watch/watch.h"
 
+#include "kernels/watch/symbol.h"
+
 /* The blocks take 1 / 1.618 of what is allowed, so that their pitch keeps no step with the rows of
  * a grid whose sizes are powers of two. */
 enum { BLOCK_BYTES = 256, BYTES_PER_BLOCK = 414 };
@@ -14,6 +16,7 @@ sample sample_plan(seen_kind kind, const pointer_use *use, int64_t offset, size_
     r->kind = kind, r->time = watch.time, r->history = watch.history, r->offset = offset;
     if (use->kernel) {
         r->slot = *use->slot;
+        symbol_lasting_name(r->slot.variable, use->slot->variable);
         r->kernel_key = use->kernel->key, r->casts = use->kernel->planned->casts;
         (void)snprintf(r->slot.layout, sizeof r->slot.layout, "%s", use->layout);
         (void)snprintf(r->kernel, sizeof r->kernel, "%s", use->kernel->name);

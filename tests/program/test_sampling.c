@@ -34,6 +34,15 @@ static void a_static_kernel_has_one_name_in_all_builds_of_its_file(void **state)
                             cases[k][1]);
 }
 
+/* As ocean/main.cu and ice/main.cu give. With a count each, neither would reach the last launch. */
+static void kernels_of_one_name_share_one_count(void **state) {
+    (void)state;
+    assert_string_equal(output_of("kernel_launches", "kernels/watch/kernels.c",
+                                  "__nv_static_21__60e8ac0a_4_a_cu_main__Z4stepPf _Z4stepPf "
+                                  "__nv_static_21__1d09c813_4_a_cu_init__Z4stepPf"),
+                        "1 1 2 ");
+}
+
 static void an_array_is_its_own_allocation(void **state) {
     (void)state;
     assert_string_equal(samples_of("0-512 512-1024 1024-1536 f@0 dd@1024"),
@@ -64,6 +73,7 @@ static void an_allocation_with_a_pointer_of_its_own_keeps_its_type(void **state)
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_static_kernel_has_one_name_in_all_builds_of_its_file),
+        cmocka_unit_test(kernels_of_one_name_share_one_count),
         cmocka_unit_test(an_array_is_its_own_allocation),
         cmocka_unit_test(a_pool_is_cut_at_its_pointers_whatever_lies_behind_it),
         cmocka_unit_test(a_pointer_may_lie_before_its_allocation),

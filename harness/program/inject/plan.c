@@ -3,6 +3,7 @@
 #include "harness/base/hash.h"
 #include "harness/base/text.h"
 #include "harness/program/ptx/access.h"
+#include "kernels/watch/symbol.h"
 
 #include <stdlib.h>
 
@@ -11,6 +12,18 @@ enum { RECORDED_BYTES = 1 << 14 };
 
 static void *with_room(void *array, size_t count, size_t size) {
     return allocated(realloc(array, (count + 1) * size));
+}
+
+/* Static kernels of two files may share a name, and one plan then has to serve both. */
+static void check_namesake(program_plan *p, const watch_kernel *k, kernel_access other) {
+    bool same =
+        k->rounds == other.rounds && k->casts == other.casts && k->slot_count == other.slot_count;
+    for (size_t i = 0; same && i < other.slot_count; i++)
+        same = !memcmp(&p->slots[k->first_slot + i], &other.slots[i],
+                       offsetof(watch_slot, variable) + WATCH_NAME_BYTES);
+    if (!same && (k->rounds || other.rounds))
+        p->unseeable = "one of two different kernels that have the same name";
+    free(other.slots);
 }
 
 static void add_kernel(program_plan *p, const char *name, kernel_access access) {
@@ -34,6 +47,9 @@ static void add_kernels_of(program_plan *p, const char *ptx, const event_log *ru
     size_t position = 0;
     for (logged_kernel k; log_next_kernel(&k, run, &position); free(k.symbol)) {
         const ptx_function *f = module_find(&m, (ptx_span){k.symbol, (int)strlen(k.symbol)});
+        for (uint32_t i = 0; f && i < p->head.kernel_count; i++)
+            if (text_is(p->names.words[i], k.name))
+                check_namesake(p, &p->kernels[i], access_of(&m, f));
         if (f && !words_have(&p->names, k.name))
             add_kernel(p, k.name, access_of(&m, f));
     }
@@ -64,8 +80,25 @@ void plan_clear(program_plan *p) {
     *p = (program_plan){0};
 }
 
-bool plan_write(const program_plan *p, const watch_request *request, const char *folder,
-                failure *why) {
+/* Where no variable of `own` has the same lasting name, or several do, watch.so reports a gap. */
+static watch_slot slot_in(const device_code *own, const watch_slot *planned) {
+    watch_slot s = *planned;
+    char wanted[WATCH_NAME_BYTES], name[WATCH_NAME_BYTES], symbol[WATCH_NAME_BYTES];
+    symbol_lasting_name(wanted, s.variable);
+    size_t matches = 0;
+    ptx_span v;
+    for (size_t i = 0; i < own->count && !text_is(wanted, planned->variable); i++)
+        for (const char *next = own->units[i].ptx; ptx_next_variable(&v, &next);) {
+            (void)snprintf(symbol, sizeof symbol, "%.*s", PTX_SPAN(v));
+            symbol_lasting_name(name, symbol);
+            if (text_is(name, wanted))
+                matches++, strncpy(s.variable, symbol, sizeof s.variable);
+        }
+    return matches == 1 ? s : *planned;
+}
+
+bool plan_write(const program_plan *p, const watch_request *request, const device_code *own,
+                const char *folder, failure *why) {
     watch_plan head = p->head;
     head.seed = request->seed, head.seed_drifts = request->seed_drifts, head.late = request->late;
     (void)snprintf(head.noisy, sizeof head.noisy, "%s/tmp",
@@ -76,7 +109,8 @@ bool plan_write(const program_plan *p, const watch_request *request, const char 
     if (out) {
         fwrite(&head, sizeof head, 1, out);
         fwrite(p->kernels, sizeof *p->kernels, head.kernel_count, out);
-        fwrite(p->slots, sizeof *p->slots, head.slot_count, out);
+        for (size_t i = 0; i < head.slot_count; i++)
+            fwrite((watch_slot[]){slot_in(own, &p->slots[i])}, sizeof *p->slots, 1, out);
         fwrite(p->counts, sizeof *p->counts, head.count_count, out);
     }
     const bool written =

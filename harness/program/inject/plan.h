@@ -29,8 +29,9 @@ typedef struct {
     bool seed_drifts;
 } watch_request;
 
-bool plan_write(const program_plan *p, const watch_request *request, const char *folder,
-                failure *why);
+/* `own` is the code of the build that is to run, whose static variables may have other symbols. */
+bool plan_write(const program_plan *p, const watch_request *request, const device_code *own,
+                const char *folder, failure *why);
 
 /* Whether this one of its kernels computes with floats and writes somewhere. */
 bool plan_expects(const program_plan *p, size_t kernel);

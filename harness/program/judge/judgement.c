@@ -24,7 +24,7 @@ candidate *judgement_add(judgement *j, program_recipe recipe) {
 
 candidate *judgement_add_edited(judgement *j, const candidate *base, const char *name) {
     candidate *c = judgement_add(j, (program_recipe){0});
-    *c = (candidate){base->build, true, allocated(calloc(1, sizeof *c->images)),
+    *c = (candidate){base->build, true, allocated(calloc(1, sizeof *c->images)), .code = base->code,
                      .evidence = base->evidence};
     c->build.recipe.name = name, c->evidence.runs.count = c->evidence.late.count = 0;
     c->evidence.is_same_code = false;
@@ -371,7 +371,7 @@ void judgement_retire(candidate *c) {
     if (c->images)
         job_clear(c->images);
     if (!c->shares_build)
-        build_clear(&c->build);
+        build_clear(&c->build), device_code_clear(&c->code);
     memo_clear(&c->memo);
     free(c->images);
     *c = (candidate){0};

@@ -20,6 +20,7 @@ typedef struct {
     job *images;          /* code to load in place of the build's own; or NULL */
     verdict_code verdict; /* once it is settled */
     provenance provenance;
+    device_code code;  /* of a build other than the precise one, once it has run */
     uint64_t launched; /* a hash of the images that it loaded and the kernels that it ran */
     build_evidence evidence;
     program_run *runs;

@@ -46,7 +46,7 @@ bool judgement_launch(job *run, const judgement *j, const candidate *c, uint64_t
     const job *built = &c->build.job;
     key = hash_add(c->images ? c->images->key : built->key, key);
     if (!job_prepare(run, c->build.recipe.run ? hash_text(key, c->build.recipe.run) : key, why) ||
-        (how && !plan_write(&j->plan, how, run->folder, why)))
+        (how && !plan_write(&j->plan, how, &c->code, run->folder, why)))
         return false;
     char *named = home_path("gpu/watch.so"), *library = realpath(named, NULL);
     if (j->request->on_gpu && !job_replay() && library && dlopen(library, RTLD_LAZY))
@@ -127,11 +127,10 @@ static void note_code(candidate *c, const judgement *j, const job *run) {
     for (size_t i = 0; recipe->run && i < j->plan.names.count; i++)
         e->has_other_kernels |= !words_have(&names, j->plan.names.words[i]);
     words_clear(&names);
-    device_code own = {0};
     if (!recipe->run && c != j->precise)
-        device_code_find(&own, &c->build, run, j->request->compute_capability);
-    const uint64_t code = own.hash + (e->spares_host ? 0 : hash_of_lines(&run->log, LOG_NEW_FILE));
-    device_code_clear(&own);
+        device_code_find(&c->code, &c->build, run, j->request->compute_capability);
+    const uint64_t code =
+        c->code.hash + (e->spares_host ? 0 : hash_of_lines(&run->log, LOG_NEW_FILE));
     const uint64_t precise =
         j->code.hash +
         (e->spares_host ? 0 : hash_of_lines(&j->precise->timed[0]->job.log, LOG_NEW_FILE));
