@@ -401,6 +401,20 @@ static void a_piece_goes_by_the_size_of_its_whole_array(void **state) {
     expect_ruling(UNSAFE, REASON_DIGITS);
 }
 
+/* The larger field has no tail, so the tiny one is another variable: in turn, or in one pool. */
+static void a_tiny_result_does_not_go_by_a_larger_variable_of_its_argument(void **state) {
+    (void)state;
+    make_runs(1, 0), add_last_launch(1), scale_values(1e-28, 0);
+    record.on_host = true;
+    expect_ruling(UNSAFE, REASON_DIGITS);
+    record.on_host = false, record.is_last = true, record.time = 2, record.part = 1;
+    expect_ruling(UNSAFE, REASON_DIGITS);
+    for (role r = PRECISE; r < RUNS; r++) /* now it falls off toward the tiny values */
+        for (size_t i = 0; i < COUNT / 2; i++)
+            ((double *)runs[r].document.fields[1].values)[i] = exp2(-0.05 * (double)i);
+    expect_ruling(SAFE, REASON_NONE);
+}
+
 /* The array of the first launch is seen in a late one instead. */
 static verdict_code flushed_late(double size) {
     static document late[RUNS];
@@ -470,6 +484,15 @@ static void a_tiny_output_may_vanish_only_if_an_array_lost_its_tail(void **state
         runs[r].values[0] = values[r], runs[r].values[1] = 1e-20;
     expect_ruling(SAFE, REASON_NONE);
     add_output(1e-26, 0);
+    expect_ruling(UNSAFE, REASON_DIGITS);
+}
+
+/* The early launch may have written another array, which only the output then shows. */
+static void a_launch_that_goes_by_another_excuses_no_output(void **state) {
+    (void)state;
+    make_runs(1, 0), add_last_launch(1), scale_values(1e-28, 0);
+    expect_ruling(SAFE, REASON_NONE);
+    add_output(1e-28, 0);
     expect_ruling(UNSAFE, REASON_DIGITS);
 }
 
@@ -693,6 +716,15 @@ static void nor_is_an_array_that_may_be_the_real_state(void **state) {
     expect_ruling(SAFE, REASON_NONE);
 }
 
+/* A late launch starts from the precise run's scratch, so it shows no harm in that. */
+static void nor_is_scratch_in_a_program_that_needs_the_late_test(void **state) {
+    (void)state;
+    static observation late = {.end.how = PROCESS_EXITED};
+    add_scratch(1);
+    build.late = precise.late = (run_list){{&late}, 1};
+    expect_ruling(INCONCLUSIVE, REASON_RANDOM);
+}
+
 static void a_launch_with_no_digits_left_needs_a_late_test(void **state) {
     (void)state;
     make_runs(1, 0);
@@ -726,10 +758,12 @@ int main(void) {
         cmocka_unit_test(a_launch_may_lose_only_what_is_negligible_in_its_array_over_the_run),
         cmocka_unit_test(a_launch_may_inherit_a_lost_tail_up_to_a_rounding_of_its_array),
         cmocka_unit_test(a_piece_goes_by_the_size_of_its_whole_array),
+        cmocka_unit_test(a_tiny_result_does_not_go_by_a_larger_variable_of_its_argument),
         cmocka_unit_test(so_does_a_late_launch),
         cmocka_unit_test(a_result_that_is_flushed_is_lost_however_large_it_once_was),
         cmocka_unit_test(a_fill_value_does_not_make_small_values_a_tail),
         cmocka_unit_test(a_tiny_output_may_vanish_only_if_an_array_lost_its_tail),
+        cmocka_unit_test(a_launch_that_goes_by_another_excuses_no_output),
         cmocka_unit_test(a_tiny_second_variable_is_no_tail),
         cmocka_unit_test(an_output_that_becomes_infinite_is_unsafe_unless_it_varies),
         cmocka_unit_test(a_result_that_a_flip_takes_away_is_no_residue),
@@ -741,6 +775,7 @@ int main(void) {
         cmocka_unit_test(scratch_in_any_order_is_left_out_if_the_results_repeat),
         cmocka_unit_test(disorder_that_may_be_a_race_or_a_seed_is_not_left_out),
         cmocka_unit_test(nor_is_an_array_that_may_be_the_real_state),
+        cmocka_unit_test(nor_is_scratch_in_a_program_that_needs_the_late_test),
         cmocka_unit_test(a_launch_with_no_digits_left_needs_a_late_test)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

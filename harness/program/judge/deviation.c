@@ -221,14 +221,11 @@ static double tail_of(const survey *s) {
 }
 
 /* Tiny values that nothing joins to the large ones are a second variable, such as a dipole in SI
- * units beside an angle. They may lose only what a float cannot hold. The thin sample of an early
- * launch may have missed the values between. */
-static double excused_of(const survey *s) {
+ * units beside an angle. They may lose only what a float cannot hold. */
+static double shown_tail_of(const survey *s) {
     const double tail = s->found.tail, above = WIDEST_STEP * tail;
-    const watch_record *seen = s->runs->precise->seen;
-    const bool is_thin = seen && seen->blocks > 1 && !seen->is_last;
     const bool is_apart =
-        !is_thin && s->found.largest_moved > above && !scale_has_between(&s->scale, tail, above);
+        s->found.largest_moved > above && !scale_has_between(&s->scale, tail, above);
     return is_apart ? fmin(tail, FLT_MIN) : tail;
 }
 
@@ -422,7 +419,12 @@ deviation deviation_of(const field_runs *runs) {
     s->found = (deviation){.largest = s->scale.largest, INFINITY, .is_constant = true};
     go_over(s, &truth, note_noise);
     find_last_digit(&s->found, runs);
-    s->ulps = ulps_of(s), s->found.tail = tail_of(s), s->excused = excused_of(s);
+    s->ulps = ulps_of(s), s->found.tail = tail_of(s);
+    s->found.shown_tail = shown_tail_of(s);
+    /* The thin sample of an early launch may have missed the values that show a tail. */
+    const watch_record *seen = runs->precise->seen;
+    const bool is_thin = seen && seen->blocks > 1 && !seen->is_last;
+    s->excused = is_thin ? s->found.tail : s->found.shown_tail;
     for (int group = 0; group < s->scale.group_count; group++) {
         value_class *c = &s->classes[group];
         const double top = s->scale.tops[group];

@@ -53,7 +53,8 @@ typedef struct {
     bool hides;                       /* `hidden` passes only thanks to a far larger value */
     value_pair hidden;
     double tail;        /* the most that a far tail, flushed to zero, may take from such a field */
-    bool has_lost_tail; /* and one was seen to leave a zero */
+    double shown_tail;  /* as much of that as its values show to be a tail, for others to go by */
+    bool has_lost_tail; /* a flushed tail was seen to leave a zero */
     double tail_loss;   /* the largest change in that tail that is not by rounding */
 
     /* Against the noise. That is no licence at a jump, where rounding flips a decision. */

@@ -135,7 +135,8 @@ static bool has_grown(const finding *f, const finding_list *all) {
 /* A piece of an array may be all tail, and so may the whole until a wave arrives. So a launch on
  * the way goes by the size that its array reaches in the run. Another array may have passed on the
  * tail that it lost, but nothing shows that it did, so that excuses no more than a rounding of this
- * size. What is copied back, or left at the end, goes by the size that the array has then. */
+ * size. What is copied back, or left at the end, goes by the size that the array has then.
+ * An argument may hold several variables, so a result goes only by a tail that values show. */
 static double tail_in_run(const finding *f, const finding_list *all) {
     const watch_record *seen = f->at.field->seen;
     const bool passes_already = f->deviation.excess <= WITHIN_NOISE && !f->deviation.hides;
@@ -146,9 +147,10 @@ static double tail_in_run(const finding *f, const finding_list *all) {
         const deviation *d = &other->deviation;
         if (!other->at.field->seen || (seen->is_last && !other->at.field->seen->is_last))
             continue;
-        lost = fmax(lost, d->has_lost_tail && !seen->is_last ? d->tail : 0);
+        const double lent = seen->is_last || seen->on_host ? d->shown_tail : d->tail;
+        lost = fmax(lost, d->has_lost_tail && !seen->is_last ? lent : 0);
         if (finding_is_same_array(other, f))
-            own = fmax(own, d->tail), size = fmax(size, deviation_size(d));
+            own = fmax(own, lent), size = fmax(size, deviation_size(d));
     }
     const double tail = fmax(own, fmin(lost, WITHIN_NOISE * FLT_EPSILON * size));
     return tail > f->deviation.tail ? tail : 0;
@@ -180,6 +182,10 @@ static void measure_all(finding_list *all, const evidence *e, const build_eviden
 #pragma omp for schedule(dynamic)
         for (size_t i = 0; i < all->count; i++)
             measure(&all->each[i], e, build, 0, has_floats);
+#pragma omp single /* a loss that only another launch excuses does not excuse an output */
+        for (const finding *f = all->each; f < all->each + all->count; f++)
+            if (f->at.field->seen && f->deviation.has_lost_tail)
+                all->lost_tail = fmax(all->lost_tail, f->deviation.tail_loss);
 #pragma omp for
         for (size_t i = 0; i < all->count; i++)
             tails[i] = tail_in_run(&all->each[i], all);
@@ -225,8 +231,6 @@ finding_list findings_of(const evidence *e, const build_evidence *build) {
         /* A count has no finer step than a flip, so that is its noise. */
         if (f->flips_as_rounding && f->deviation.is_histogram)
             f->deviation.excess = 1;
-        if (f->at.field->seen && f->deviation.has_lost_tail)
-            all.lost_tail = fmax(all.lost_tail, f->deviation.tail_loss);
     }
     all.usual_size = usual_size_of(&all);
     return all;

@@ -66,10 +66,12 @@ static bool is_disordered(const hearing *h, const finding *f) {
 }
 
 /* Such an array is no evidence either way, even in a launch where two runs agree by chance. A
- * difference that begins small is rounding, and may grow into chaos, which has its own test. */
+ * difference that begins small is rounding, and may grow into chaos, which has its own test. That
+ * test starts each kernel from the precise run's state, so no later kernel shows harm in scratch.
+ */
 void leave_out_unordered(hearing *h) {
     const finding *first = first_to_vary(h);
-    if (h->evidence->has_fixed_order || !h->found.arrays_seen ||
+    if (h->evidence->has_fixed_order || !h->found.arrays_seen || h->build->late.count > 0 ||
         (first && !varies_grossly(h, first)))
         return;
     EACH_FINDING (f, h) {
