@@ -25,13 +25,15 @@ Plan pivoting_plan(int64_t n, bool across, int element_size, const Card &card = 
 
 // It fails too if the candidates have changed since `make tune` timed them.
 void each_card_has_constants_that_suit_its_stored_times(void **) {
-    const char *const files[] = {"results/h100/tiles.txt"};
-    for (int column = 0; column < 1; column++) {
+    const char *const files[] = {"results/h100/tiles.txt", "results/h200/tiles.txt"};
+    for (int column = 0; column < 2; column++) {
         TileTimes times = {};
         assert_true(times.read(files[column]));
         assert_ptr_equal(times.card.tuning, &tunings.each[column]);
         const double own = times.regret();
         assert_true(own < 0.025);
+        times.card.tuning = &tunings.each[1 - column];
+        assert_true(own < times.regret());
     }
 }
 
