@@ -16,6 +16,8 @@ typedef struct {
 #define BUILD_HEAT "--build 'gfortran @offload.flags {flags} heat.f90' "
 #define BUILD_MIXED "--build 'make -f mixed.mk FFLAGS=\"{flags}\"' --variants program-fastmath "
 #define BUILD_MODEL "--build './nvfortran -cuda {flags} model.cuf -o model' "
+#define BUILD_STATIC "--build 'nvcc -arch=sm_90 -rdc=true static.cu' "
+#define BUILD_VARIABLE "--build 'nvcc -arch=sm_90 -rdc=true static-variable.cu' "
 #define FAST_ONLY "--variants program-fastmath "
 #define OFFLOAD "test -f $(gfortran -print-file-name=accel/nvptx-none/mkoffload)"
 #define CUPY "python3 -c 'import cupy'"
@@ -46,6 +48,13 @@ static const gpu_case gpu_cases[] = {
     {"decay",          "judge", FAST_ONLY "decay.cu --tol 5e-5 -- 600", "precise-also-fails", .words = "rounding alone"},
     {"contrary",       "judge", FAST_ONLY "decay.cu --tol 5e-5 -- 567 10000", "inconclusive", .words = "rounding the other way"},
     {"bernoulli",      "judge", FAST_ONLY "decay.cu --tol 1e-5 -- 0", "precise-also-fails", .words = "rounding"},
+    {"cells",          "judge", FAST_ONLY "cells.cu",          "safe",         .words = "bin (launch 1, argument 1)"},
+    {"cells-fault",    "judge", FAST_ONLY "cells.cu -- x",     "unsafe",       .words = "push (launch 1,"},
+    {"cells-check",    "judge", FAST_ONLY "cells.cu -- check", "inconclusive", .words = "differ at bin"},
+    {"static",         "judge", FAST_ONLY BUILD_STATIC "--run ./a.out",     "safe",   .words = "Left out, since they vary"},
+    {"static-fault",   "judge", FAST_ONLY BUILD_STATIC "--run './a.out x'", "unsafe", .words = "wave (launch 1, argument 1)"},
+    {"static-variable",  "judge", FAST_ONLY BUILD_VARIABLE "--run ./a.out",     "safe",   .words = "values compared"},
+    {"static-var-fault", "judge", FAST_ONLY BUILD_VARIABLE "--run './a.out x'", "unsafe", .words = "wave (launch 1, variable height"},
     {"heat",           "judge", "heat.cu",            "unsafe",       .words = "of add_source (launch 2"},
     {"blame-heat",     "blame", "heat.cu -- 200",     "unsafe",       .words = "heat.cu:11: powf("},
     {"blame-roi-pool", "blame", "roi-pool.cu",        "unsafe",       .words = "roi-pool.cu:6: "},
