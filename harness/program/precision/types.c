@@ -81,7 +81,7 @@ static declared *read_members(reader *r, declared *whole, bool overlaps) { // NO
                 ptx_next_token(&r->next), read_members(r, added(r, 1, 1), false);
             } else if (text_starts(t.start, "(*")) {
                 d->type = read_members(r, added(r, 1, 1), false)->members;
-                d->name = d->type->name, d = added(r, 1, 1);
+                d->name = (d->type ? d->type : d)->name, d = added(r, 1, 1);
             }
             else if (*t.start == '(') read_members(r, d, false);
             else if (*t.start == '{') {
