@@ -2,6 +2,7 @@
 #ifndef KERNELS_LIBPCR_BUILDS_CUH
 #define KERNELS_LIBPCR_BUILDS_CUH
 
+#include "pcr.h"
 #include "tuning.cuh"
 
 #include <type_traits>
@@ -14,12 +15,12 @@ struct Grain {
     int most_threads = 0; // that a multiprocessor has registers for
     // Tight registers cannot hold a solution and its correction at once.
     enum Room { enough, spills, tight } room = enough;
+    int longest = PCR_MAX_N; // n; few rows leave a large team too little for its residuals
 };
 
 struct Builds {
     static constexpr int most = 6;
-    using TunedEffort = Effort Tuning::*;
-    TunedEffort effort;
+    Effort Tuning::*effort;
     Grain grains[most]; // the first wins a tie
 
     constexpr int count() const {

@@ -15,9 +15,7 @@ namespace pcr {
 // Stands in for FreshSweep, and looks at each equation that it makes.
 template <typename Real>
 struct CheckedSweep {
-    // The coefficients of a dominant row have squares that add up to 1 at most.
-    static constexpr int growth_allowed = 16;
-    Real squares = 0;
+    Real squares = 0; // of the coefficients; a dominant row adds 1 at most
     int doubt_bits = 0;
 
     __device__ Equation<Real, Checked<Real>>
@@ -31,7 +29,9 @@ struct CheckedSweep {
     __device__ bool has_digits(Checked<Real> last) const {
         return !((doubt_bits | leading_bits(last.doubt)) & at_least_two);
     }
-    __device__ bool is_stable(int rows) const { return squares < Real(rows + growth_allowed); }
+    __device__ bool is_stable(int rows, int n) const {
+        return squares < Real(rows + smaller(n / 2, 16)); // growth weighs more in a short system
+    }
 };
 
 // LAPACK holds the residual to 30 roundings of |A| |x|, in the 1-norm. The last rows of the threads

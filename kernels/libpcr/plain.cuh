@@ -17,7 +17,8 @@ struct Plain {
 
     static constexpr bool is_float = sizeof(Real) == sizeof(float);
     static constexpr Builds builds =
-        is_float ? Builds{&Tuning::hybrid_f32, {{9, 1024}, {5, 1024}, {17, 768}, {33, 512}}}
+        is_float ? Builds{&Tuning::hybrid_f32,
+                          {{9, 1024}, {5, 1024, Grain::enough, 64}, {17, 768}, {33, 512}}}
                  : Builds{&Tuning::hybrid_f64, {{9, 512}, {17, 384}}};
     static constexpr Builds factored_builds =
         is_float ? Builds{&Tuning::hybrid_factored_f32, {{17, 768}, {25, 512}, {33, 512}}}
@@ -51,9 +52,9 @@ struct Plain {
             Reduction<Real, Rows, AnyPivot, Rhs, Factors>(team, factors)
                 .solve({ends.kind, Rhs(ends.before), Rhs(ends.last)}, rows.absent,
                        doubted_rows(tile, rows), sweep);
+        const bool is_stable = sweep.is_stable(Rows, tile.n()) || tile.is_coarse();
         Answer<Real, Rows> answer = {{found.before.value, {}},
-                                     sweep.has_digits(found.x[Rows - 1]) &&
-                                         (sweep.is_stable(Rows) || tile.is_coarse())};
+                                     sweep.has_digits(found.x[Rows - 1]) && is_stable};
 #pragma unroll
         for (int i = 0; i < Rows; i++)
             answer.unknowns.x[i] = found.x[i].value;

@@ -21,7 +21,8 @@ struct Planner {
             const Grain &grain = builds.grains[index];
             const int n = int(shape.n), team_size = int(ceil_div(n, grain.rows));
             const TileSize size = {n, 1, team_size, element_size, runs_go_across(shape), rhs_only};
-            visit(Plan{index, {grain.rows}, size}, grain.most_threads);
+            if (n <= grain.longest)
+                visit(Plan{index, {grain.rows}, size}, grain.most_threads);
         }
     }
 

@@ -99,6 +99,7 @@ class Tile : public Transfer<Stored> {
 
     __device__ int free_shared() const { return tiling.free_shared; }
     __device__ bool is_coarse() const { return arrays.is_coarse; }
+    __device__ int n() const { return int(tiling.shape.n); }
     __device__ int row_count() const { return location.rows; }
     __device__ int system_count() const { return location.systems; }
 

@@ -128,6 +128,18 @@ void hostile_systems_are_right_or_flagged(void **) {
     });
 }
 
+// A search for the worst ring found this one, whose answer has a residual ratio of 36.
+void growth_in_a_short_ring_is_flagged(void **) {
+    skip_without_device();
+    const Systems<float> ring = {3,
+                                 true,
+                                 {{-0x1.c9b9c4p-3f, 0x1.ea54e6p-2f, 0x1.1b2558p+0f},
+                                  {0x1.5aa49ep-2f, 0x1.3cefc6p+0f, -0x1.01bcf4p-6f},
+                                  {0x1.8fa4dap-1f, 0x1.565244p-3f, -0x1.0657bap+6f},
+                                  {0x1.1f2718p+0f, -0x1.ad9da4p-1f, 0x1.f349ap-3f}}};
+    assert_none_solved(ring, "a short ring");
+}
+
 void systems_near_underflow_are_right_or_flagged(void **) {
     in_both_precisions([](auto zero) {
         using Real = decltype(zero);
@@ -230,6 +242,7 @@ int main() {
         cmocka_unit_test(a_pivot_that_overflows_is_flagged),
         cmocka_unit_test(tiny_dominant_rows_with_shifts_are_solved),
         cmocka_unit_test(a_singular_shift_is_flagged_and_changes_no_other),
+        cmocka_unit_test(growth_in_a_short_ring_is_flagged),
         cmocka_unit_test(systems_near_underflow_are_right_or_flagged),
         cmocka_unit_test(a_stiff_layer_hides_no_neumann_matrix),
     };
