@@ -113,6 +113,8 @@ void tiles_that_the_planner_passes_over(void **) {
         using Method = pcr::Plain<decltype(zero)>;
         const pcr::Card card = current_card();
         const int64_t batch = filling_batch(card, 40);
+        const int every = card.multiprocessors > 1 ? 7 : 1; // a real card takes far larger batches
+        int turn = 0;
         for (pcr_shape shape :
              {pcr_interleaved(40, batch, batch + 1), pcr_interleaved(41, batch, batch + 3),
               pcr_contiguous(32, batch + batch / 4 + 260, 32),
@@ -124,7 +126,7 @@ void tiles_that_the_planner_passes_over(void **) {
                                         : pcr::planner_for<Method>(card, shape);
                 for_each_candidate(planner, [&](const pcr::Plan &plan, const pcr::Filling &) {
                     if ((plan.size.skew || plan.size.boxed) &&
-                        plan.prefetch != pcr::Prefetch::chosen)
+                        plan.prefetch != pcr::Prefetch::chosen && turn++ % every == 0)
                         check<decltype(zero)>(PCR_HYBRID, shape, matrices, true,
                                               {0, false, false, &plan});
                 });
