@@ -20,7 +20,8 @@ struct Grain {
 
 struct Builds {
     static constexpr int most = 6;
-    Effort Tuning::*effort;
+    using TunedEffort = Effort Tuning::*; // without the alias, nvcc's output draws a warning
+    TunedEffort effort;
     Grain grains[most]; // the first wins a tie
 
     constexpr int count() const {

@@ -39,9 +39,8 @@ inline Filling filling_of(const Card &card, const pcr_shape &shape, const TileSi
 // want of a prefetch; to barriers in a large block; and to the busiest multiprocessor.
 inline double hindrance(const Tuning &tuned, const Plan &plan, const Filling &filling) {
     const double copies = !plan.by_tma * tuned.by_threads + filling.by_words * tuned.by_words;
-    const double unfetched =
-        plan.prefetch == Prefetch::chosen || plan.size.rhs_only || filling.cached ? 0
-                                                                                  : tuned.unfetched;
+    const bool is_near = plan.prefetch == Prefetch::chosen || plan.size.rhs_only || filling.cached;
+    const double unfetched = is_near ? 0 : tuned.unfetched;
     return (1 + copies + unfetched + tuned.at_barrier * plan.size.threads()) * filling.imbalance;
 }
 
