@@ -2,6 +2,7 @@
  * kernel by a CUfunction or by a CUkernel, and only the driver can tell which. */
 #include "kernels/watch/watch.h"
 
+#include "harness/base/table.h"
 #include "kernels/watch/symbol.h"
 
 #include <search.h>
@@ -27,11 +28,6 @@ typedef struct {
     uint64_t hash; /* of its symbol, or of its name */
     known_kernel *kernel;
 } kernel_entry;
-
-static int by_symbol(const void *left, const void *right) {
-    const uint64_t a = *(const uint64_t *)left, b = *(const uint64_t *)right;
-    return (a > b) - (a < b);
-}
 
 static bool parameter_place(size_t *offset, size_t *size, CUfunction function, int index) {
     return !cuKernelGetParamInfo((CUkernel)function, (size_t)index, offset, size) ||
@@ -88,11 +84,11 @@ kernel_call kernel_call_of(CUfunction function, const char *symbol, void **param
         cuKernelGetName(&symbol, (CUkernel)function) != CUDA_SUCCESS)
         symbol = "?";
     const uint64_t hash = hash_text(0, symbol);
-    kernel_entry **found = tfind(&hash, &known, by_symbol);
+    kernel_entry **found = tfind(&hash, &known, table_order);
     if (!found) {
         kernel_entry *entry = watch_checked(calloc(1, sizeof *entry));
         *entry = (kernel_entry){hash, kernel_named(watch_kernel_name(symbol), function)};
-        found = watch_checked(tsearch(entry, &known, by_symbol));
+        found = watch_checked(tsearch(entry, &known, table_order));
     }
     return (kernel_call){(*found)->kernel, function, parameters, extra};
 }

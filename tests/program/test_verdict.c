@@ -13,7 +13,7 @@ typedef enum { PRECISE, REPEAT, NOISE, BUILD = NOISE + 3, RUNS } role;
 #define ROUNDING 1e-6
 
 static struct {
-    double *values; /* shared, as a file's are, since the verdict gives back what it has read */
+    double *values;
     field field;
     document document;
     output output;
@@ -23,6 +23,11 @@ static struct {
 static watch_record record;
 static build_evidence precise, build;
 static evidence all;
+
+/* Shared, as a file's are, since the verdict gives back what it has read. */
+static double *shared_values(size_t bytes) {
+    return mmap(NULL, bytes, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+}
 
 /* A smooth field that crosses zero. Noise moves each value by ROUNDING, and the build by `change`
  * times that. */
@@ -37,8 +42,7 @@ static void make_runs(double change, unsigned long seed) {
                      .writers = &writer, .writer_count = 1};
     for (role r = PRECISE; r < RUNS; r++) {
         if (!runs[r].values)
-            runs[r].values = mmap(NULL, COUNT * sizeof(double), PROT_READ | PROT_WRITE,
-                                  MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+            runs[r].values = shared_values(COUNT * sizeof(double));
         const double step = ROUNDING * (r == BUILD ? change : r >= NOISE);
         for (size_t i = 0; i < COUNT; i++)
             runs[r].values[i] =
@@ -324,8 +328,7 @@ static double *add_last_launch(double size) {
     static field fields[RUNS][2];
     static double *values;
     if (!values)
-        values = mmap(NULL, sizeof(double[RUNS][COUNT]), PROT_READ | PROT_WRITE,
-                      MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+        values = shared_values(sizeof(double[RUNS][COUNT]));
     last = record, last.number = last.time = 2, record.is_last = record.on_host = false;
     for (role r = PRECISE; r < RUNS; r++) {
         for (size_t i = 0; i < COUNT; i++)
@@ -363,8 +366,7 @@ static verdict_code beside_a_tail(double early, double left) {
     static field fields[RUNS][3];
     make_runs(1, 0), add_last_launch(1e-25);
     other = record, other.slot.parameter++;
-    double *values = mmap(NULL, sizeof(double[RUNS][2]), PROT_READ | PROT_WRITE,
-                          MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+    double *values = shared_values(sizeof(double[RUNS][2]));
     for (role r = PRECISE; r < RUNS; r++) {
         double *pair = values + 2 * (size_t)r;
         pair[0] = r == BUILD ? left : 1e-39, pair[1] = 1;
@@ -462,8 +464,7 @@ static double *add_output(double value, double in_build) {
     static field fields[RUNS];
     static double *values;
     if (!values)
-        values = mmap(NULL, RUNS * sizeof *values, PROT_READ | PROT_WRITE,
-                      MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+        values = shared_values(RUNS * sizeof *values);
     for (role r = PRECISE; r < RUNS; r++) {
         values[r] = r == BUILD ? in_build : value;
         fields[r] = (field){1, {VALUE_REAL, .bytes = 8}, (unsigned char *)&values[r], .count = 1};
@@ -530,8 +531,7 @@ static void a_result_that_a_flip_takes_away_is_no_residue(void **state) {
     make_runs(1, 0), add_right_results();
     static double *flipped;
     if (!flipped)
-        flipped = mmap(NULL, sizeof(double[RUNS][COUNT]), PROT_READ | PROT_WRITE,
-                       MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+        flipped = shared_values(sizeof(double[RUNS][COUNT]));
     for (role r = PRECISE; r < RUNS; r++) {
         for (size_t i = 0; i < COUNT; i++)
             flipped[(size_t)r * COUNT + i] = r >= NOISE && r < BUILD ? 0.001 : 0.101;
@@ -644,8 +644,7 @@ static watch_record *add_scratch(double change) {
     static field fields[RUNS][3];
     static double *values;
     if (!values)
-        values = mmap(NULL, sizeof(double[RUNS][COUNT]), PROT_READ | PROT_WRITE,
-                      MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+        values = shared_values(sizeof(double[RUNS][COUNT]));
     make_runs(change, 0);
     record.on_host = false;
     copied = record, copied.kind = SEEN_COPY, copied.kernel_key++, copied.time++;

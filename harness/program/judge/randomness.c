@@ -74,13 +74,17 @@ void leave_out_unordered(hearing *h) {
     if (h->evidence->has_fixed_order || !h->found.arrays_seen || h->build->late.count > 0 ||
         (first && !varies_grossly(h, first)))
         return;
+    bool has_disorder = false;
     EACH_FINDING (f, h) {
         const difference *d = &f->deviation.run_to_run;
+        has_disorder |= is_disordered(h, f);
         if (f->at.field->seen &&
             (d->broken || d->mended || (d->size > 0 && spot_reaches_host(f->at)) ||
              (is_disordered(h, f) && !is_scratch(h, f))))
             return;
     }
+    if (!has_disorder)
+        return;
     for (finding *f = h->findings.each; f < h->findings.each + h->findings.count; f++) {
         const finding *origin = NULL;
         EACH_FINDING (other, h)
