@@ -127,6 +127,13 @@ static void constants_are_paired_or_called_unknown(void **state) {
         {DOUBLES("setp.lt.s32 %p, %i, 999; @%p ret;"), FLOATS("setp.lt.s32 %p, %i, 1000; @%p ret;"), "7?"},
         {DOUBLES("add.f64 %r, %a, %b;"), FLOATS("add.f32 %s, %a, %b; add.f32 %r, %s, %b;"), "7?"},
         {DOUBLES("ld.const.f64 %r, [dx];"), FLOATS("ld.const.f32 %r, [fx];"), "7?"},
+        /* an integer with and without a sign: converted each way, divided, shifted and compared */
+        {DOUBLES("cvt.rn.f64.s32 %r, %i;"), FLOATS("cvt.rn.f32.s32 %r, %i;"), ""},
+        {DOUBLES("cvt.rn.f64.s32 %r, %i;"), FLOATS("cvt.rn.f32.u32 %r, %i;"), "7?"},
+        {KERNEL("cvt.rzi.s32.f64 %r, %a;" OUT("u32", "%r")), KERNEL("cvt.rzi.u32.f32 %r, %a;" OUT("u32", "%r")), "7?"},
+        {DOUBLES("div.s32 %k, %i, %j; cvt.rn.f64.s32 %r, %k;"), FLOATS("div.u32 %k, %i, %j; cvt.rn.f32.s32 %r, %k;"), "7?"},
+        {DOUBLES("shr.s32 %k, %i, %j; cvt.rn.f64.s32 %r, %k;"), FLOATS("shr.u32 %k, %i, %j; cvt.rn.f32.s32 %r, %k;"), "7?"},
+        {DOUBLES("setp.lt.s32 %p, %i, %j; @%p ret;"), FLOATS("setp.lt.u32 %p, %i, %j; @%p ret;"), "7?"},
         /* a stride that a loop's first turn does not show */
         {DOUBLES("mov.u64 %q, %p; $L: ld.global.f64 %r, [%q]; add.s64 %q, %q, 8; @%t bra $L;"),
          FLOATS("mov.u64 %q, %p; $L: ld.global.f32 %r, [%q]; add.s64 %q, %q, 8; @%t bra $L;"), "7?"},
@@ -199,7 +206,7 @@ static void nvcc_shows_each_kind_of_fold_and_none_in_its_math_library(void **sta
                         "21? 0=0.0001 7=3.457e-06 10=3.397e-06 14=inf");
     assert_string_equal(folds_under_nvcc("decided").text, "0? 0? 5? 6? 7? 8? 9? 10? 0=0 11=0 13=3");
     assert_string_equal(folds_under_nvcc("ties").text,
-                        "6? 7? 8? 9? 10? 11? 12? 13? 14? 15? 16? 17? 18=0.3 18=0.7");
+                        "6? 7? 8? 9? 10? 11? 12? 13? 14? 15? 16? 17? 20? 18=0.3 18=0.7");
     assert_string_equal(folds_under_nvcc("hidden").text, "8? 9? 10? 11? 12? 19? 20? 16=2.98e-06");
     assert_string_equal(folds_under_nvcc("functions").text, "");
     assert_string_equal(folds_under_nvcc("idioms").text, "");

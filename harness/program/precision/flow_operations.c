@@ -106,6 +106,11 @@ static term with_sign(flow_state *s, term sign, term a) {
                        (term){minus(0, size), .literal = a.literal}, (term){.print = size});
 }
 
+static bool is_unsigned(const flow_state *s) {
+    return ptx_has(s->at.opcode, ".u16") || ptx_has(s->at.opcode, ".u32") ||
+           ptx_has(s->at.opcode, ".u64");
+}
+
 /* The compiler negates a comparison as suits its branches. 0 if it is none of these. */
 static uint64_t compared(flow_state *s, const term *in) {
     static const char *const tests[] = {"lt", "ge", "gt", "le", "eq", "ne"};
@@ -117,8 +122,8 @@ static uint64_t compared(flow_state *s, const term *in) {
     for (int k = 0; k < 6; k++)
         if (text_starts(s->at.opcode.start + strlen("setp."), tests[k])) {
             const uint64_t holds = flow_made_from(s, in, 2,
-                                                  k < 2   ? mixed(a, b)
-                                                  : k < 4 ? mixed(b, a)
+                                                  k < 2   ? mixed(mixed(is_unsigned(s), a), b)
+                                                  : k < 4 ? mixed(mixed(is_unsigned(s), b), a)
                                                           : are_equal(a, b));
             return k % 2 ? minus(1, holds) : holds;
         }
@@ -139,7 +144,7 @@ static uint64_t operation_of(ptx_span opcode) {
 
 static term lawless(flow_state *s, const term *in, int count) {
     const bool commutes = opcode_is_one_of(s->at.opcode, " min max and or xor ");
-    uint64_t print = 0;
+    uint64_t print = is_unsigned(s);
     for (int k = 0; k < count; k++)
         print = plus(print, mixed(commutes ? 0 : (uint64_t)k, in[k].print));
     return (term){.print = flow_made_from(s, in, count, mixed(operation_of(s->at.opcode), print))};

@@ -17,10 +17,11 @@ KERNEL(carried) { real s = 1, t = 1; for (int k = 0; k < n; k++) { const real u 
 KERNEL(stale) { const real old = x[TID ^ 1]; __syncthreads(); x[TID] += old; __syncthreads(); const real now = x[TID ^ 1]; x[TID + 64] = TIE ? old / now : now / old; }
 KERNEL(weights) { x[TID] = a[TID] * (TIE ? R(0.3) : R(0.7)) + b[TID] * (TIE ? R(0.7) : R(0.3)); } // only values change
 KERNEL(same) { x[TID] = R(0.1) * 2 > R(0.3) ? a[TID] + b[TID] : a[TID] - b[TID]; }
+KERNEL(conversion) { x[TID] = TIE ? real(m - n) : real(unsigned(m - n)); }
 int main(int, char **arguments) {
     real *x = random_array(128, 1, 2), *a = random_array(128, 3, 9), *b = random_array(128, 4, 6);
 #define TRY(name) if (!strcmp(arguments[1], #name)) name<<<1, 64>>>(x, a, b, 3, 5);
     TRY(sign) TRY(pick) TRY(order) TRY(array) TRY(argument) TRY(relation) TRY(arms) TRY(target)
-    TRY(grouping) TRY(stride) TRY(carried) TRY(stale) TRY(weights) TRY(same)
+    TRY(grouping) TRY(stride) TRY(carried) TRY(stale) TRY(weights) TRY(same) TRY(conversion)
     save(x, 128);
 }
