@@ -83,6 +83,7 @@ std::vector<TunedKernel> tuned_kernels() {
 struct TimedTile {
     pcr::Plan plan;
     pcr::Filling filling;
+    int conflicts = pcr::bank_conflicts(plan);
     double microseconds = 0;
 };
 

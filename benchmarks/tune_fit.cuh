@@ -37,7 +37,7 @@ inline double expected_loss(const TuneCase &one, const pcr::Card &card, double s
     std::visit(
         [&](const auto &planner) {
             for (const TimedTile &tile : one.tiles)
-                costs.push_back(planner.cost_of(tile.plan, tile.filling, INFINITY));
+                costs.push_back(planner.cost_of(tile.plan, tile.filling, tile.conflicts));
         },
         one.kernel.planner(card, one.shape));
     const double least = *std::min_element(costs.begin(), costs.end()), best = one.best_time();

@@ -1,9 +1,9 @@
 // The tiles of whole systems that a planner chooses from. It has a card and a shape, and offers:
 //
-//   for_each_team(visit)            calls visit(a plan for one system, its kernel's most threads)
-//   prefers_boxes(size)             whether TMA should move runs across the systems
-//   shared_bytes(plan)              of a block
-//   cost_of(plan, filling, rival)   which may be infinite if it is no lower than the rival
+//   for_each_team(visit)               calls visit(a plan for one system, the most threads)
+//   prefers_boxes(size)                whether TMA should move runs across the systems
+//   shared_bytes(plan)                 of a block
+//   cost_of(plan, filling, conflicts)  of a row, when so many threads meet in a bank
 #ifndef KERNELS_LIBPCR_CANDIDATES_CUH
 #define KERNELS_LIBPCR_CANDIDATES_CUH
 
@@ -75,7 +75,9 @@ std::optional<Plan> cheapest(const Planner &planner) {
     std::optional<Plan> best;
     double least = INFINITY;
     for_each_candidate(planner, [&](const Plan &plan, const Filling &filling) {
-        if (const double cost = planner.cost_of(plan, filling, least); cost < least)
+        if (planner.cost_of(plan, filling, 1) >= least) // conflicts are slow to count
+            return;
+        if (const double cost = planner.cost_of(plan, filling, bank_conflicts(plan)); cost < least)
             best = plan, least = cost;
     });
     return best;

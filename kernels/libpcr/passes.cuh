@@ -65,14 +65,18 @@ __device__ __forceinline__ int64_t coarse_row(const Tiling &tiling, const Tile<S
 template <typename Stored, typename Number, int Rows>
 __device__ __forceinline__ void deliver(const Outcome &outcome, const Tile<Stored> &tile,
                                         const Answer<Number, Rows> &answer) {
+    Stored x[Rows]; // converted once, which is slow
+#pragma unroll
+    for (int i = 0; i < Rows; i++)
+        x[i] = Stored(answer.unknowns.x[i]);
     const bool is_direct = tile.stores_directly();
     if (is_direct) {
-        tile.store_own(answer.unknowns.x);
+        tile.store_own(x);
     } else {
         const OwnRows<Stored> rows = tile.rows.only_d();
 #pragma unroll
         for (int i = 0; i < Rows; i++)
-            rows.replace(array_d, i, Stored(answer.unknowns.x[i]));
+            rows.replace(array_d, i, x[i]);
     }
     bool finite = true;
     if constexpr (std::is_floating_point_v<Stored>)
@@ -80,7 +84,7 @@ __device__ __forceinline__ void deliver(const Outcome &outcome, const Tile<Store
             keep_conditional();
 #pragma unroll
             for (int i = 0; i < Rows; i++)
-                finite &= isfinite(Stored(answer.unknowns.x[i]));
+                finite &= isfinite(x[i]);
         }
     outcome.raise(tile, finite, answer.vouched);
     if (!is_direct)
@@ -228,6 +232,7 @@ __global__ void __launch_bounds__(Threads, 1)
     const Tile<typename Method::Stored> tile(tiling, arrays, int(gridDim.x - 1 - blockIdx.x),
                                              {Rows}, Extent::any);
     await_earlier_kernels();
+    tile.start_loading(); // first, so that it does not wait for the ends
     const int64_t row = coarse_row(tiling, tile);
     const int64_t next = row + 1 - (tile.part == tiling.parts - 1 ? tiling.parts : 0);
     const Coarse *end = coarse.d + row;
@@ -238,7 +243,7 @@ __global__ void __launch_bounds__(Threads, 1)
                                evaluate(coarse.first(row), before, *end, FreshFactors()),
                                evaluate(coarse.first(next), *end, coarse.d[next], FreshFactors())};
     const int warning = Method::warns ? outcome.warnings.of(tile.system_in_batch()) : 0;
-    tile.load();
+    tile.finish_loading();
     deliver(outcome, tile, Method::template finish<Rows>(tile, ends, warning));
 }
 

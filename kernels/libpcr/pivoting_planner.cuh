@@ -56,13 +56,9 @@ class PivotingPlanner {
         return plan.size.bytes() + size_t(grid.count) * sizeof(Node);
     }
 
-    // Conflicts are slow to count, so that waits until the plan could beat its rival.
-    double cost_of(const Plan &plan, const Filling &filling, double rival) const {
-        const auto cost_with = [&](int conflicts) {
-            return soft_maximum(memory_time(*card.tuning, plan, 0, filling),
-                                arithmetic_time(plan, conflicts, filling));
-        };
-        return cost_with(1) < rival ? cost_with(bank_conflicts(plan)) : INFINITY;
+    double cost_of(const Plan &plan, const Filling &filling, int conflicts) const {
+        return soft_maximum(memory_time(*card.tuning, plan, 0, filling),
+                            arithmetic_time(plan, conflicts, filling));
     }
 
     Card card;
@@ -73,19 +69,6 @@ class PivotingPlanner {
     Plan tile_of(int rows, int systems, int team_size) const {
         const Share share = {std::max(int(ceil_div(rows - 1, team_size)) | 1, 3), 1};
         return {0, share, {rows, systems, share.threads_for(rows), element_size, across}};
-    }
-
-    // How many threads of the first warp meet in one bank of shared memory as they read a row each.
-    int bank_conflicts(const Plan &plan) const {
-        const TileSize &size = plan.size;
-        const int banks = line_bytes / element_size;
-        const int pitch = size.is_spread() ? size.padded_length() : size.rows;
-        int readers[warp_size] = {}, most = 1;
-        for (int system = 0, lane = 0; !across && system < size.systems && lane < banks; system++)
-            for (int position = 0; position < size.team_size && lane < banks; position++, lane++)
-                most = std::max(
-                    most, ++readers[(system * pitch + position * plan.share.rows) & (banks - 1)]);
-        return most;
     }
 
     // It counts steps of a thread's sweep: the work, and the block's waits, which others may fill.

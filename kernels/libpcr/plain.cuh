@@ -18,7 +18,7 @@ struct Plain {
     static constexpr bool is_float = sizeof(Real) == sizeof(float);
     static constexpr Builds builds =
         is_float ? Builds{&Tuning::hybrid_f32,
-                          {{9, 1024}, {5, 1024, Grain::enough, 64}, {17, 768}, {33, 512}}}
+                          {{17, 768}, {9, 1024}, {5, 1024, Grain::enough, 64}, {33, 512}}}
                  : Builds{&Tuning::hybrid_f64, {{9, 512}, {17, 384}}};
     static constexpr Builds factored_builds =
         is_float ? Builds{&Tuning::hybrid_factored_f32, {{17, 768}, {25, 512}, {33, 512}}}

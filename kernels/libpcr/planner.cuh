@@ -29,14 +29,14 @@ struct Planner {
     // TMA saves instructions, but threads are faster on all five arrays unless the runs are short.
     static bool prefers_boxes(const TileSize &size) { return size.rhs_only || size.sectors() == 1; }
 
-    double cost_of(const Plan &plan, const Filling &filling, double /*rival*/) const {
+    double cost_of(const Plan &plan, const Filling &filling, int conflicts) const {
         const Tuning &tuned = *card.tuning;
         const Grain &grain = builds.grains[plan.grain];
         // block_start bytes of d cross memory as the card starts a block.
         const double start = filling.cached || rhs_only ? 0 : tuned.block_start / element_size;
         return soft_maximum(memory_time(tuned, plan, grain.rows, filling),
                             arithmetic_time(tuned, plan, grain, tuned.*builds.effort, filling),
-                            start / plan.size.elements());
+                            start / plan.size.elements(), tuned.bank_turn * conflicts);
     }
 };
 

@@ -144,15 +144,15 @@ class Tile : public Transfer<Stored> {
     }
 
     // A warp's unknowns lie side by side in x, so they need not pass through the tile.
-    template <typename Number, int Rows>
-    __device__ __forceinline__ void store_own(const Number (&x)[Rows]) const {
+    template <int Rows>
+    __device__ __forceinline__ void store_own(const Stored (&x)[Rows]) const {
         const int absent = rows.absent + rows.hidden_zero();
         Stored *to = arrays.x + (location.origin + system * tiling.element_stride -
                                  absent * tiling.run_stride);
 #pragma unroll
         for (int i = 0; i < Rows; i++, to += tiling.run_stride)
             if (i >= absent)
-                *to = Stored(x[i]);
+                *to = x[i];
     }
 
     // Brings back d, and perhaps the matrix. TMA could overtake what threads have written.

@@ -35,6 +35,19 @@ inline Filling filling_of(const Card &card, const pcr_shape &shape, const TileSi
             busiest <= most_blocks};
 }
 
+// How many threads of the first warp meet in one bank of shared memory as they read a row each.
+inline int bank_conflicts(const Plan &plan) {
+    const TileSize &size = plan.size;
+    const int banks = line_bytes / size.element_size, abreast = size.abreast();
+    const int pitch = size.is_spread() ? size.padded_length() : size.rows;
+    int readers[warp_size] = {}, most = 1, lane = 0;
+    for (int first = 0; !size.across && first < size.systems && lane < banks; first += abreast)
+        for (int row = 0; row < size.team_size * plan.share.rows; row += plan.share.rows)
+            for (int system = first; system < first + abreast && lane < banks; system++, lane++)
+                most = std::max(most, ++readers[(system * pitch + row) & (banks - 1)]);
+    return most;
+}
+
 // What any kernel's arithmetic loses: to copies by its threads, the more so word by word; to the
 // want of a prefetch; to barriers in a large block; and to the busiest multiprocessor.
 inline double hindrance(const Tuning &tuned, const Plan &plan, const Filling &filling) {

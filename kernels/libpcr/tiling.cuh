@@ -96,6 +96,9 @@ struct TileSize {
 
     int threads() const { return round_up(systems * team_size, warp_size); }
     int levels() const { return team_size > 1 ? 32 - __builtin_clz(unsigned(team_size - 1)) : 0; }
+    int abreast() const {
+        return across ? systems : rhs_only ? std::gcd(systems, sharing_abreast) : 1;
+    }
     int runs() const { return across ? rows : systems; }
     int length() const { return across ? systems : rows; }
     int sectors() const { return std::max(length() * element_size / sector_bytes, 1); } // in a run
@@ -245,10 +248,8 @@ inline Tiling lay_out_tiles(const pcr_shape &shape, const Plan &plan, Alignment 
     tiling.system_cut = {shape.systems + lead, size.systems, shape.system_stride};
     tiling.parts = tiling.row_cut.tiles.value;
     tiling.blocks = tiling.parts * ceil_div(shape.systems + lead, size.systems) * shape.groups;
-    tiling.abreast = size.across                                            ? size.systems
-                     : size.rhs_only && size.systems % sharing_abreast == 0 ? sharing_abreast
-                                                                            : 1;
-    tiling.team = size.team_size, tiling.systems_apart = size.systems;
+    tiling.abreast = size.abreast(), tiling.team = size.team_size,
+    tiling.systems_apart = size.systems;
 
     choose_copies(tiling, size, alignment);
     tiling.row_step = (size.across ? tiling.pitch : 1) * size.element_size;
