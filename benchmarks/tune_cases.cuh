@@ -128,6 +128,11 @@ inline std::vector<pcr_shape> tuning_shapes() {
         for (int64_t batch : {32, 992, 3008, 10001})
             shapes.insert(shapes.end(),
                           {pcr_contiguous(n, batch, n), pcr_interleaved(n, batch, batch)});
+    // At 113, systems of 17 rows a thread all meet in the same banks.
+    for (int64_t n : {7, 113, 4096})
+        shapes.push_back(pcr_contiguous(n, batch_rows / n, n));
+    for (int64_t batch : {10, 100, 1000})
+        shapes.push_back(pcr_contiguous(8192, batch, 8192));
     return shapes;
 }
 

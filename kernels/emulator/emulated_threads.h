@@ -61,6 +61,17 @@ T __shfl_up_sync(unsigned, T value, unsigned distance) {
     unsigned lane = emulator::lane();
     return emulator::shuffle(value, lane >= distance ? lane - distance : lane);
 }
+// The kernels ask this only of a condition that the whole warp shares.
+inline int __any_sync(unsigned, int shared_condition) {
+    return shared_condition;
+}
+
+inline int min(int left, int right) {
+    return left < right ? left : right;
+}
+inline int max(int left, int right) {
+    return left > right ? left : right;
+}
 
 template <typename T>
 T atomicAdd(T *address, T value) {

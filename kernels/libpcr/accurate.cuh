@@ -135,7 +135,7 @@ struct Accurate : Vouching<Real> {
         const int found = correct<false, false>(
             answer.unknowns, needed && lost < 0, team, InDouble<Rows>(team), tile.rows.afresh(),
             {ends.kind, ends.before.error, ends.last.error}, sweep.reusing());
-        const int error = larger(lost, found);
+        const int error = max(lost, found);
         answer.vouched = !needed || settles(error, error);
         return answer;
     }

@@ -58,8 +58,9 @@ void for_each_candidate(const Planner &planner, Visit visit) {
             size.boxed = size.suits_boxes(shape) && (!size.across || planner.prefers_boxes(size));
             plan.by_tma =
                 card.suits_tma(shape) && (size.boxed || !(size.across || size.is_spread()));
-            // Threads can rival TMA only on five arrays that lie along the systems.
-            if (plan.by_tma && offer(plan, most_threads) && (size.across || size.rhs_only))
+            // Threads rival TMA only on five arrays, along the systems or in runs of one sector.
+            const bool has_rival = !size.rhs_only && (!size.across || size.sectors() == 1);
+            if (plan.by_tma && offer(plan, most_threads) && !has_rival)
                 continue;
             size.boxed = plan.by_tma = false, offer(plan, most_threads);
             size.skew = skew_for(shape, size);

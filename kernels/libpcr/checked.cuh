@@ -30,7 +30,8 @@ struct CheckedSweep {
         return !((doubt_bits | leading_bits(last.doubt)) & at_least_two);
     }
     __device__ bool is_stable(int rows, int n) const {
-        return squares < Real(rows + smaller(n / 2, 16)); // growth weighs more in a short system
+        constexpr int most_growth = 16; // a short system may have less, since it weighs more there
+        return squares < Real(rows + min(n / 2, most_growth));
     }
 };
 

@@ -1,7 +1,6 @@
 // A right-hand side or an unknown, with a bound on what rounding has done to it. The bound goes
 // through the same elimination as the value, with every sign taken at its worst. It counts
-// roundings of the system's largest unknown, so it depends on the matrix alone: no d can hide a bad
-// one.
+// roundings of the largest unknown, so it depends on the matrix alone: no d can hide a bad one.
 #ifndef KERNELS_LIBPCR_DOUBTED_CUH
 #define KERNELS_LIBPCR_DOUBTED_CUH
 
@@ -60,7 +59,7 @@ struct ShortDoubt {
     static constexpr int least = 4 * ((is_float ? 127 : exponent_bias) + Rhs::rounding_exponent);
 
     static __device__ Bits of(Real doubt) {
-        return Bits(larger(smaller(int(unsigned(leading_bits(doubt)) >> shift) - least, 255), 0));
+        return Bits(max(min(int(unsigned(leading_bits(doubt)) >> shift) - least, 255), 0));
     }
     static __device__ Real widened(Bits bits) {
         const int middle = (bits << shift) + ((2 * least + 1) << (shift - 1));
@@ -119,7 +118,7 @@ struct CommonDoubt<Doubted> {
 
     __device__ Equation<double> take_from(const Equation<double, Doubted> &equation) {
         multiple =
-            larger(multiple, magnitude(equation.d.doubt) - magnitude(doubt_of_step(equation.c)));
+            max(multiple, magnitude(equation.d.doubt) - magnitude(doubt_of_step(equation.c)));
         return {equation.a, equation.c, equation.d.value};
     }
     __device__ Equation<double, Doubted> give_to(const Equation<double> &equation) const {

@@ -30,12 +30,6 @@ __device__ __forceinline__ double of_magnitude(int magnitude) {
 __device__ __forceinline__ int exponent_of(int magnitude) {
     return (magnitude >> exponent_shift) - exponent_bias;
 }
-__device__ __forceinline__ int larger(int left, int right) {
-    return left > right ? left : right;
-}
-__device__ __forceinline__ int smaller(int left, int right) {
-    return left < right ? left : right;
-}
 
 } // namespace pcr
 

@@ -23,8 +23,7 @@ class MergeTree {
     __device__ MergeTree(Node *first, int spacing, int segments, bool whole, int worker)
         : nodes(first), step(spacing), count(segments), end(whole ? 0 : segments), own(worker) {}
 
-    // Leaves the segment of each `span` nodes in the first of them. `span` is a power of two, or
-    // all.
+    // Leaves the segment of each `span` nodes, a power of two or all, in the first of them.
     __device__ __forceinline__ void merge_up_to(int span) const {
         __syncthreads();
 #pragma unroll 1

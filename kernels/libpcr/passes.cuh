@@ -18,7 +18,7 @@
 // A method for the caller's own arrays also offers what sharing.cuh needs:
 //
 //   Working, factored_builds  the type of its factors, and the grains for one matrix
-//   factor                    records the factors, and returns its Findings about the matrix
+//   factor                    records the factors, and returns its findings about the matrix
 //   apply                     the Answer of whole systems, from those
 //   shifted_builds            the grains for shifts, which go to solve
 //   try_short_cut             solve's answer sooner, for dominant systems; or else it vouches in no
@@ -30,6 +30,7 @@
 #include "outcome.cuh"
 #include "overlap.cuh"
 #include "reduction.cuh"
+#include "shared_rows.cuh"
 
 namespace pcr {
 
@@ -70,14 +71,7 @@ __device__ __forceinline__ void deliver(const Outcome &outcome, const Tile<Store
     for (int i = 0; i < Rows; i++)
         x[i] = Stored(answer.unknowns.x[i]);
     const bool is_direct = tile.stores_directly();
-    if (is_direct) {
-        tile.store_own(x);
-    } else {
-        const OwnRows<Stored> rows = tile.rows.only_d();
-#pragma unroll
-        for (int i = 0; i < Rows; i++)
-            rows.replace(array_d, i, x[i]);
-    }
+    is_direct ? tile.store_own(x) : tile.rows.replace_d(x);
     bool finite = true;
     if constexpr (std::is_floating_point_v<Stored>)
         if (!answer.is_known_finite) {
@@ -101,9 +95,11 @@ struct Dominance {
     __device__ __forceinline__ Row<Number> watch(const RowsOf &rows, int i) {
         const Row<Real> row = rows.at(i);
         const Real margin = fma(fabs(row.b), Real(1 - 0x1p-15), -fabs(row.a)) - fabs(row.c);
-        if (i >= rows.absent) {
+        if constexpr (std::is_same_v<RowsOf, ShiftedRows<Real>>) {
+            least_margin = rows.is_dominant;
+        } else if (i >= rows.absent) {
             keep_conditional();
-            least_margin = smaller(least_margin, leading_bits(margin));
+            least_margin = min(least_margin, leading_bits(margin));
         }
         return {row.a, row.b, row.c, row.d};
     }
@@ -172,8 +168,9 @@ __global__ void __launch_bounds__(Threads, 1)
                     Outcome outcome, CoarseOf<Method> coarse) {
     const Tile<typename Method::Stored> tile(tiling, arrays, int(blockIdx.x), {Rows}, Extent::any);
     await_earlier_kernels();
+    tile.start_loading();
     outcome.clear(tile);
-    tile.load();
+    tile.finish_loading();
     if constexpr (Method::summarises_quickly)
         hand_up(coarse, tiling, tile,
                 Method::template summarise_quickly<Rows>(tile, outcome.warnings));
@@ -195,7 +192,7 @@ __global__ void __launch_bounds__(Threads, 1)
         tma::show_writes(); // of the last turn, which TMA is about to overwrite
         if (!__syncthreads_or(declined))
             continue;
-        tile.load(turn++);
+        tile.start_loading(turn), tile.finish_loading(turn), turn++;
         tile.active &= declined;
         hand_up(coarse, tiling, tile, Method::template summarise<Rows>(tile, outcome.warnings));
     }

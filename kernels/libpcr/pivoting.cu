@@ -90,7 +90,7 @@ __global__ void __launch_bounds__(nodes_in_block / 2)
     // Calls visit(the node in the forest, its copy). Node `count` is the end of the stretch.
     const auto for_each_node = [&](int from, int to, auto visit) {
         for (int k = from + int(threadIdx.x); k < to; k += int(blockDim.x))
-            visit(start[smaller(k * spacing, covered)], copy[k]);
+            visit(start[min(k * spacing, covered)], copy[k]);
     };
 
     for_each_node(0, count + (pass == Pass::finish), [](Node &far, Node &near) { near = far; });

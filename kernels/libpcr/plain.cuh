@@ -114,29 +114,26 @@ struct Plain {
                                                                     doubted_rows(tile, tile.rows));
     }
 
-    struct Findings {
-        bool is_sound;
-    };
-
+    // Its finding is whether it vouches for the matrix.
     template <int Rows>
-    static __device__ __forceinline__ Findings factor(const Tile<Real> &tile,
-                                                      const SharedRows<Real> &rows,
-                                                      Recorder<Real> recorder, EndKind kind) {
+    static __device__ __forceinline__ bool factor(const Tile<Real> &tile,
+                                                  const SharedRows<Real> &rows,
+                                                  Recorder<Real> recorder, EndKind kind) {
         Team<Real> team(tile.seat, tile.free_shared(), Rhs(0));
         const bool vouched = eliminate<Rows>(team, tile, rows, {kind}, recorder).vouched;
-        return {!__syncthreads_or(tile.active && !vouched)};
+        return !__syncthreads_or(tile.active && !vouched);
     }
 
     template <int Rows>
     static __device__ __forceinline__ Answer<Real, Rows>
     apply(const Tile<Real> &tile, const SharedRows<Real> &rows, Player<Real> player, EndKind kind,
-          Findings matrix) {
+          bool is_sound) {
         Team<Real> team(tile.seat, tile.free_shared());
         const auto row_at = [&](int i) { return rows.at(i); };
         const Answer<Real, Rows> answer = {
             Reduction<Real, Rows, AnyPivot, Real, Player<Real>>(team, player)
                 .solve({kind}, rows.absent, row_at),
-            matrix.is_sound};
+            is_sound};
         return with_residual(answer, team, tile, rows, {kind});
     }
 };

@@ -16,9 +16,7 @@ namespace pcr {
 
 // Makes the compiler predicate a few operations, where it would do them all and select each word.
 __device__ __forceinline__ void keep_conditional() {
-#ifdef __CUDA_ARCH__
     asm volatile("");
-#endif
 }
 
 // A thread's unknowns, and the one before them. Filler rows repeat that one.

@@ -37,16 +37,8 @@ __device__ __forceinline__ int largest_of(const Unknowns<double, Rows> &unknowns
     int largest = magnitude(unknowns.before);
 #pragma unroll
     for (double x : unknowns.x)
-        largest = larger(largest, magnitude(x));
+        largest = max(largest, magnitude(x));
     return largest;
-}
-
-// The next thread's first unknown.
-template <int Rows>
-__device__ __forceinline__ double unknown_after(Team<double> &team, EndKind kind, int absent,
-                                                const Unknowns<double, Rows> &now) {
-    team.publish_value(first_unknown(now.x, absent, kind == EndKind::periodic));
-    return team.is_last() && kind != EndKind::periodic ? 0 : team.value_of(team.next());
 }
 
 // In a tight grain, the unknowns wait in the tile while the correction takes their registers: in
@@ -84,8 +76,10 @@ correct(Unknowns<double, Rows> &now, bool applies, Team<double> &team, Reduction
     // Nothing is claimed for entries below this: subnormal floats, or doubles near underflow.
     constexpr int smallest_entry = is_float ? -126 : -900;
     constexpr int last = Rows - 1;
-    const double after = unknown_after(team, ends.kind, rows.absent, now);
-    const int size = larger(exponent_of(larger(largest_of(now), magnitude(after))), smallest_entry);
+    const bool is_ring = ends.kind == EndKind::periodic;
+    team.publish_value(first_unknown(now.x, rows.absent, is_ring));
+    const double after = team.is_last() && !is_ring ? 0 : team.value_of(team.next());
+    const int size = max(exponent_of(max(largest_of(now), magnitude(after))), smallest_entry);
 
     // A residual over its diagonal counts as error too, since zero counts as 2^-1023, and more may
     // be lost to underflow. In part of a system, which has no Doubted bound, it also shows an
@@ -102,7 +96,7 @@ correct(Unknowns<double, Rows> &now, bool applies, Team<double> &team, Reduction
         row.d = is_float ? quick_residual_of(row, left, now.x[i], right)
                          : residual_of(row, left, now.x[i], right);
         row.d = i == last && last_is_given ? 0 : row.d;
-        explained = smaller(explained, magnitude(row.b) - (Whole ? 0 : magnitude(row.d)));
+        explained = min(explained, magnitude(row.b) - (Whole ? 0 : magnitude(row.d)));
         return row;
     };
     const Unknowns<double, Rows> correction =
@@ -122,7 +116,7 @@ correct(Unknowns<double, Rows> &now, bool applies, Team<double> &team, Reduction
             now.x[i] += correction.x[i];
     }
     const int unexplained = -explained >> exponent_shift;
-    return larger(exponent_of(largest_of(correction)), unexplained) - size;
+    return max(exponent_of(largest_of(correction)), unexplained) - size;
 }
 
 } // namespace pcr

@@ -100,7 +100,7 @@ eliminate_last(Relation<Count - 1> (&left)[Rows - 1], Cancellation &cancellation
         const int merit = merit_as_pivot(given[r], Handicapped > r);
         others[r - 1] = either(merit > best, pivot, given[r]);
         pivot = either(merit > best, given[r], pivot);
-        best = larger(best, merit);
+        best = max(best, merit);
     }
 
     const double inverse = AnyPivot::invert(pivot.of[last]);

@@ -28,6 +28,7 @@ struct SharedRows : OwnRows<Stored> {
 template <typename Stored>
 struct ShiftedRows : SharedRows<Stored> {
     Stored shift;
+    bool is_dominant;
 
     template <typename Number = Stored>
     __device__ Row<Number> at(int i) const {
@@ -36,7 +37,9 @@ struct ShiftedRows : SharedRows<Stored> {
             row.b += shift;
         return {row.a, row.b, row.c, row.d};
     }
-    __device__ ShiftedRows afresh() const { return {SharedRows<Stored>::afresh(), shift}; }
+    __device__ ShiftedRows afresh() const {
+        return {SharedRows<Stored>::afresh(), shift, is_dominant};
+    }
 };
 
 // The fillers are written out, and there is room for the two threads that may be pinned.
@@ -68,9 +71,20 @@ class SharedMatrix {
                 copy + Rows * tile.seat.position};
     }
 
-    // With zero for every d, so that the tile need not have arrived.
-    __device__ SharedRows<Stored> bare_rows_of(const Tile<Stored> &tile) const {
-        return {{0, 0, 0, tile.rows.absent}, rows_of(tile).matrix};
+    // Returns a test of whether a shift makes this thread's rows as dominant as Dominance asks. The
+    // share of b covers rounding. A barrier must come first.
+    __device__ auto dominance_test(const Tiling &tiling) const {
+        int beside, position, fillers = tiling.team.value * Rows - tiling.rows;
+        tiling.team.divide(position, tiling.abreast.divide(beside, int(threadIdx.x)));
+        Stored below = INFINITY, above = -INFINITY;
+#pragma unroll 4
+        for (int i = max(position * Rows, fillers); i < (position + 1) * Rows; i++) {
+            const auto [a, b, c] = copy[i];
+            const Stored reach =
+                (fabs(a) + fabs(c)) * Stored(1 + 0x1p-14) + fabs(b) * Stored(0x1p-20);
+            below = fmin(below, -reach - b), above = fmax(above, reach - b);
+        }
+        return [=](Stored shift) { return shift < below || shift > above; };
     }
 
     // Gives the first thread of a system a copy of its own, whose first row is x = 0.

@@ -8,7 +8,6 @@
 #define KERNELS_LIBPCR_SHARING_CUH
 
 #include "conveyor.cuh"
-#include "shared_rows.cuh"
 #include "tape.cuh"
 
 namespace pcr {
@@ -34,10 +33,11 @@ __global__ void __launch_bounds__(Threads, 1)
     const SharedMatrix<Stored, Rows> matrix(tiling, arrays, layout.matrix);
     const Conveyor<Stored, Rows> conveyor(tiling, arrays, 0);
     const Tile<Stored> first = conveyor.tile_at(int(blockIdx.x), 0);
+    SharedRows<Stored> bare = matrix.rows_of(first);
+    bare.start = bare.step = 0; // every d is zero, so the tile need not have arrived
     __syncthreads();
-    const auto findings =
-        Method::template factor<Rows>(first, matrix.bare_rows_of(first),
-                                      {tape_of(first), first.active && first.system == 0}, kind);
+    const auto findings = Method::template factor<Rows>(
+        first, bare, {tape_of(first), first.active && first.system == 0}, kind);
 
     conveyor.for_each_tile(outcome, [&](const Tile<Stored> &tile, Stored /*no shift*/) {
         return Method::template apply<Rows>(tile, matrix.rows_of(tile), {tape_of(tile)}, kind,
@@ -55,8 +55,11 @@ __global__ void __launch_bounds__(Threads, 1)
     const SharedMatrix<Stored, Rows> matrix(tiling, arrays, layout.matrix);
     static_assert(!Tight || sizeof(Stored) == sizeof(double), "floats park in b, which is absent");
     const Conveyor<Stored, Rows> conveyor(tiling, arrays, layout.extras);
+    __syncthreads();
+    const auto is_dominant = matrix.dominance_test(tiling);
     conveyor.for_each_tile(outcome, [&](const Tile<Stored> &tile, Stored shift) {
-        ShiftedRows<Stored> rows = {matrix.rows_of(tile), shift};
+        ShiftedRows<Stored> rows = {matrix.rows_of(tile), shift,
+                                    !tile.active || is_dominant(shift)};
         if (tile.starts_pinned_system())
             matrix.pin(rows, tile.system);
         if (const auto answer =

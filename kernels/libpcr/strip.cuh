@@ -57,7 +57,7 @@ class Strip {
         Known noise = {Real(left.before.noise), Real(left.after.noise), Real(right.before.noise),
                        Real(right.after.noise)};
         const Real own_noise = Real(of_magnitude(noisiest));
-        int most_noise = larger(magnitude(noise.first), magnitude(noise.next));
+        int most_noise = max(magnitude(noise.first), magnitude(noise.next));
 #pragma unroll 4
         for (int i = end - 1; i > begin + 1; i--, from_new_row >>= 1) {
             const Real far = word(array_a, i), first = word(array_b, i), next = word(array_c, i);
@@ -72,9 +72,9 @@ class Strip {
             advance(noise, 0);
             if (i == (noisiest & row_bits))
                 noise.next += copysign(own_noise, noise.next);
-            most_noise = larger(most_noise, magnitude(noise.next));
+            most_noise = max(most_noise, magnitude(noise.next));
         }
-        word(array_d, smaller(begin + 1, end - 1)) = x.next, word(array_d, begin) = x.first;
+        word(array_d, min(begin + 1, end - 1)) = x.next, word(array_d, begin) = x.first;
         // An unknown that is not finite has spoiled all that were found after it.
         finite = isfinite(x.next) && isfinite(x.first);
         regular = most_noise < magnitude(Real(1)) ||
@@ -87,7 +87,7 @@ class Strip {
         int largest = 0;
 #pragma unroll 1
         for (int i = begin; i < end; i++)
-            largest = larger(largest, magnitude(word(array_d, i)));
+            largest = max(largest, magnitude(word(array_d, i)));
         constexpr int shift = sizeof(Real) == sizeof(float) ? 23 : exponent_shift;
         return (largest - most_noise) >> shift > system.exponent_of_d() + rounding_exponent + 10;
     }
@@ -160,7 +160,7 @@ class Strip {
             segment = longer;
 #pragma unroll
             for (int k = 0; k < Count; k++) {
-                noisiest = larger(noisiest, (magnitude(kept[k].noise) & ~row_bits) | (i + k));
+                noisiest = max(noisiest, (magnitude(kept[k].noise) & ~row_bits) | (i + k));
                 if constexpr (Keeps)
                     keep(i + k, kept[k]);
             }
@@ -205,7 +205,7 @@ class Strip {
         const Relation<4> better = either(of_two > of_one, two, one),
                           worse = either(of_two > of_one, one, two);
         const auto &[a, b, c] = row.of;
-        const bool is_new = merit_as_pivot(a, fabs(b) + fabs(c)) > larger(of_one, of_two);
+        const bool is_new = merit_as_pivot(a, fabs(b) + fabs(c)) > max(of_one, of_two);
 
         const double inverse = Pivot::invert(is_new ? a : better.of[2]);
         const double of_new = is_new ? inverse : 0, of_old = is_new ? 0 : inverse;

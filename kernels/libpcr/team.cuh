@@ -5,6 +5,8 @@
 
 #include "doubted.cuh"
 
+#include <type_traits>
+
 namespace pcr {
 
 struct Seat {

@@ -10,10 +10,11 @@ namespace pcr {
 // The word at `common` + `own`, of which the first is the same in every thread. A mask that changes
 // nothing keeps it in a uniform register, which saves an addition in code without branches.
 template <typename Word>
-__device__ __forceinline__ Word &shared_word(int common, int own) {
+__device__ __forceinline__ Word &shared_word(int common, int own,
+                                             [[maybe_unused]] int mask = 0xffffff) {
 #ifdef __CUDA_ARCH__
     const size_t base = __cvta_generic_to_shared(dynamic_shared<char>());
-    const unsigned start = (unsigned(base) + unsigned(common)) & 0xffffff;
+    const unsigned start = (unsigned(base) + unsigned(common)) & unsigned(mask);
     return *static_cast<Word *>(__cvta_shared_to_generic(start + unsigned(own)));
 #else
     return shared_at<Word>(common + own);
@@ -57,10 +58,15 @@ struct OwnRows {
         const int zero = hidden_zero();
         return {start + zero, step, array_step, absent + zero};
     }
-    // Only d, for code after branches, which has no uniform registers to find it with.
-    __device__ OwnRows only_d() const {
+    // For code after branches, which has no uniform registers. The mask keeps the sum in one place.
+    template <int Rows>
+    __device__ __forceinline__ void replace_d(const Stored (&x)[Rows]) const {
         const int zero = hidden_zero();
-        return {start + array_d * array_step + zero, step + zero, 0, absent + zero};
+        char *to = &shared_word<char>(start + array_d * array_step, 0, ~zero);
+#pragma unroll
+        for (int i = 0; i < Rows; i++, to += step + zero)
+            if (i >= absent + zero)
+                *reinterpret_cast<Stored *>(to) = x[i];
     }
 };
 
@@ -139,10 +145,6 @@ class Tile : public Transfer<Stored> {
         mend_rows(true);
     }
 
-    __device__ __forceinline__ void load(int turn = 0) const {
-        start_loading(turn), finish_loading(turn);
-    }
-
     // A warp's unknowns lie side by side in x, so they need not pass through the tile.
     template <int Rows>
     __device__ __forceinline__ void store_own(const Stored (&x)[Rows]) const {
@@ -183,11 +185,6 @@ class Tile : public Transfer<Stored> {
             rows.entry(array_c, last) = Stored(0);
     }
 
-    __device__ Row<Stored> shared_row(int row_in_tile) const {
-        const int row = part * tiling.rows + row_in_tile;
-        return {arrays.a[row], arrays.b[row], arrays.c[row], Stored(0)};
-    }
-
     // Every system gets its own copy of a shared matrix, so that no method need know.
     __device__ __forceinline__ void spread_matrix() const {
         if constexpr (std::is_floating_point_v<Stored>)
@@ -196,6 +193,10 @@ class Tile : public Transfer<Stored> {
     }
     __device__ void copy_matrix_to_each_system() const {
         const Crew &crew = tiling.matrix_crew;
+        const auto shared_row = [&](int row_in_tile) {
+            const int row = part * tiling.rows + row_in_tile;
+            return Row<Stored>{arrays.a[row], arrays.b[row], arrays.c[row], Stored(0)};
+        };
         const auto put = [&](int run, int index, const Row<Stored> &row, Stored shift) {
             const int offset = first_byte + tiling.with_gaps((run * tiling.pitch + index) * size);
             entry(array_a, offset) = row.a, entry(array_c, offset) = row.c;

@@ -244,9 +244,8 @@ inline Tiling lay_out_tiles(const pcr_shape &shape, const Plan &plan, Alignment 
     tiling.shape = shape, tiling.share = plan.share, tiling.across = size.across;
     tiling.rows = size.rows, tiling.systems = size.systems, tiling.threads = size.threads();
     tiling.row_cut = {shape.n, size.rows, shape.row_stride};
-    tiling.lead = lead;
     tiling.system_cut = {shape.systems + lead, size.systems, shape.system_stride};
-    tiling.parts = tiling.row_cut.tiles.value;
+    tiling.lead = lead, tiling.parts = tiling.row_cut.tiles.value;
     tiling.blocks = tiling.parts * ceil_div(shape.systems + lead, size.systems) * shape.groups;
     tiling.abreast = size.abreast(), tiling.team = size.team_size,
     tiling.systems_apart = size.systems;

@@ -1,6 +1,5 @@
-// The Tensor Memory Accelerator (TMA), from compute capability 9.0 on: one thread has a whole run
-// or a box of runs copied while the others go on. That thread alone starts the copies, and awaits
-// them.
+// The Tensor Memory Accelerator (TMA), from compute capability 9.0 on. One thread starts and awaits
+// the copy of a whole run, or of a box of runs, while the others go on.
 #ifndef KERNELS_LIBPCR_TMA_CUH
 #define KERNELS_LIBPCR_TMA_CUH
 

@@ -74,7 +74,7 @@ struct TwofoldPivot {
         const double inverse = NormalPivot::invert(pivot.value);
         const double miss = fma(-pivot.error, inverse, fma(-pivot.value, inverse, 1.0));
         // Near underflow, errors are lost; 2^-1023 over the pivot stands in for them.
-        worst = larger(worst, larger(magnitude(miss), magnitude(inverse) - magnitude(1.0)));
+        worst = max(worst, max(magnitude(miss), magnitude(inverse) - magnitude(1.0)));
         // The first four terms of miss / (1 - miss).
         const double two_terms = fma(miss, miss, miss);
         return {inverse, fma(two_terms, miss * miss, two_terms)};

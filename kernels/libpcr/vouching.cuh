@@ -34,7 +34,7 @@ struct Vouching {
 #pragma unroll
         for (int i = Rows - 1; i >= 0; i--) {
             values.x[i] = doubted.x[i].value;
-            doubt = larger(doubt, magnitude(doubted.x[i].doubt));
+            doubt = max(doubt, magnitude(doubted.x[i].doubt));
         }
         return exponent_of(doubt) - Doubted::rounding_exponent - DBL_MANT_DIG;
     }
@@ -57,7 +57,7 @@ struct Vouching {
         }
         for (int count = 1, rate = bound - pessimism;; count++) {
             const int error = correct(applies);
-            rate = larger(rate, error);
+            rate = max(rate, error);
             if (applies)
                 answer.vouched = settles(rate, error);
             if (count == most_corrections || !poll.vote(!answer.vouched && rate <= slowest_rate))

@@ -11,11 +11,7 @@ constexpr int warp_size = 32;
 // A condition that every thread of the warp shares. Told so, the compiler goes on using its uniform
 // registers after a branch on it, which saves an addition at each read of the tile.
 __device__ __forceinline__ bool uniform(bool condition) {
-#ifdef PCR_EMULATED
-    return condition;
-#else
     return __any_sync(~0u, condition);
-#endif
 }
 
 __device__ __forceinline__ bool is_first_warp() {

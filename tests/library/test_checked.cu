@@ -231,6 +231,36 @@ void a_singular_shift_is_flagged_and_changes_no_other(void **) {
     });
 }
 
+// All other rows are dominant, and d is consistent, so only those of the layer can show it.
+void a_shift_that_makes_any_layer_singular_is_flagged(void **) {
+    in_both_precisions([](auto zero) {
+        using Real = decltype(zero);
+        constexpr int n = 70, thickness = 6;
+        for (int layer = 0; layer + thickness <= n; layer++) {
+            Systems<Real> systems = Systems<Real>::of_family("random", n, 1);
+            auto &[a, b, c, d] = systems.arrays;
+            const int sign = layer % 2 ? 1 : -1, shift = layer % 4 < 2 ? 64 : -64;
+            const auto conductance = [&](int face) {
+                return face > layer && face < layer + thickness ? sign * (3 + face * face % 11) : 0;
+            };
+            for (size_t at = 0; at < d.size(); at++) {
+                const int i = int(at), sum = conductance(i) + conductance(i + 1);
+                a[at] = Real(-conductance(i)), c[at] = Real(-conductance(i + 1));
+                b[at] = Real((sum != 0 ? sum : sign) - shift), d[at] = 0;
+            }
+            pcr_shape shape = pcr_contiguous(n, 1, n);
+            shape.shared_matrix = 1;
+            for (pcr_method method : {PCR_HYBRID, PCR_ACCURATE})
+                assert_int_not_equal(
+                    run_library(method, systems, shape, {}, {Real(shift)}).status[0],
+                    PCR_SYSTEM_SOLVED);
+            const std::vector<Real> dominant = {Real(shift + sign)};
+            assert_int_equal(run_library(PCR_HYBRID, systems, shape, {}, dominant).status[0],
+                             PCR_SYSTEM_SOLVED);
+        }
+    });
+}
+
 } // namespace
 
 int main() {
@@ -242,6 +272,7 @@ int main() {
         cmocka_unit_test(a_pivot_that_overflows_is_flagged),
         cmocka_unit_test(tiny_dominant_rows_with_shifts_are_solved),
         cmocka_unit_test(a_singular_shift_is_flagged_and_changes_no_other),
+        cmocka_unit_test(a_shift_that_makes_any_layer_singular_is_flagged),
         cmocka_unit_test(growth_in_a_short_ring_is_flagged),
         cmocka_unit_test(systems_near_underflow_are_right_or_flagged),
         cmocka_unit_test(a_stiff_layer_hides_no_neumann_matrix),
