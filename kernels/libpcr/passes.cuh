@@ -106,11 +106,11 @@ struct Dominance {
     __device__ bool holds() const { return least_margin > 0; }
 };
 
-// Most blocks that would fail the short cut show it in some thread's last row.
+// Most blocks that would fail the short cut show it at a wall, or in some thread's last row.
 template <int Rows, typename Stored>
 __device__ __forceinline__ bool may_take_short_cut(const Tile<Stored> &tile) {
     Dominance<Stored> sample;
-    sample.watch(tile.rows, Rows - 1);
+    sample.watch(tile.rows, tile.starts_system() ? tile.rows.absent : Rows - 1);
     return !__syncthreads_or(!sample.holds());
 }
 

@@ -13,9 +13,9 @@ struct Plain {
     using Working = Real;
     using Coarser = Plain;
     using Rhs = Checked<Real>;
-    static constexpr bool has_short_cut = false, summarises_quickly = false, warns = false;
-
     static constexpr bool is_float = sizeof(Real) == sizeof(float);
+    static constexpr bool has_short_cut = is_float, summarises_quickly = false, warns = false;
+
     static constexpr Builds builds =
         is_float ? Builds{&Tuning::hybrid_f32,
                           {{17, 768}, {9, 1024}, {5, 1024, Grain::enough, 64}, {33, 512}}}
@@ -85,10 +85,10 @@ struct Plain {
     }
 
     // Dominant rows neither grow nor lose their digits, so only the residual is left to check. A
-    // pivot out of range gives NaN, which fails that. It pays only where d alone crosses memory.
-    template <int Rows, bool Tight>
+    // pivot out of range gives NaN, which fails that. Doubles gain only with shifts.
+    template <int Rows, bool Tight, typename RowsOf>
     static __device__ __forceinline__ Answer<Real, Rows>
-    try_short_cut(const Tile<Real> &tile, const ShiftedRows<Real> &rows, EndKind kind) {
+    try_short_cut(const Tile<Real> &tile, const RowsOf &rows, EndKind kind) {
         Team<Real> team(tile.seat, tile.free_shared());
         Dominance<Real> dominance;
         const auto row_at = [&](int i) { return dominance.template watch<Real>(rows, i); };
