@@ -69,6 +69,19 @@ static void the_noise_finds_what_a_reused_constant_costs(void **state) {
     assert_true(noise > error / 3 && noise < error);
 }
 
+static void a_huge_kernel_gets_the_same_noise_as_a_loop(void **state) {
+    (void)state;
+    gpu_or_skip();
+    expect(0,
+           "%s for n in 1 250; do pcrbench judge " FAST_ONLY
+           "--rounds 1 --out ../unrolled$n --run ./a.out "
+           "--build \"nvcc -arch=native -DUNROLL=$n unrolled.cu\" & done; wait",
+           among_gpu_cases().text);
+    const double noise = row_in(results_in("unrolled1"), "program-precise", 0)->rounding_noise;
+    assert_true(noise > 1e-7);
+    assert_true(noise == row_in(results_in("unrolled250"), "program-precise", 0)->rounding_noise);
+}
+
 static void a_cmake_build_with_fast_math_gets_a_precise_baseline(void **state) {
     (void)state;
     gpu_or_skip();
@@ -123,6 +136,7 @@ int main(int count, char **arguments) {
         cmocka_unit_test(a_fault_in_the_seventh_launch_alone_is_seen),
         cmocka_unit_test(a_contrary_run_that_breaks_withholds_safe),
         cmocka_unit_test(the_noise_finds_what_a_reused_constant_costs),
+        cmocka_unit_test(a_huge_kernel_gets_the_same_noise_as_a_loop),
         cmocka_unit_test(a_cmake_build_with_fast_math_gets_a_precise_baseline),
         cmocka_unit_test(tf32_misses_the_tolerance),
         cmocka_unit_test(two_binaries_get_the_verdict_of_their_source)};

@@ -361,6 +361,26 @@ static void all_else_is_left_alone(void **state) {
     }
 }
 
+static void a_huge_kernel_calls_for_its_roundings_and_assembles(void **state) {
+    (void)state;
+    const char *nvcc = nvcc_or_skip(), *plain = scratch_path("plain.ptx"),
+               *noisy = scratch_path("noisy.ptx");
+    for (int unroll = 1; unroll <= 250; unroll += 249) {
+        assert_int_equal(run_command("'%s' -DUNROLL=%d -ptx tests/cases/gpu/unrolled.cu -o '%s'",
+                                     nvcc, unroll, plain)
+                             .status,
+                         0);
+        FILE *out = fopen(noisy, "we");
+        noise_write(out, file_text(plain), NULL);
+        assert_int_equal(fclose(out), 0);
+        assert_int_equal(strstr(file_text(noisy), "call (") != NULL, unroll > 1);
+    }
+    assert_int_equal(run_command("'%s' -arch=sm_90 -cubin '%s' -o '%s'", nvcc, noisy,
+                                 scratch_path("noisy.cubin"))
+                         .status,
+                     0);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_result_is_a_neighbour_and_right_on_average),
@@ -374,6 +394,7 @@ int main(void) {
         cmocka_unit_test(the_shift_that_finds_a_whole_number_is_left_alone),
         cmocka_unit_test(a_sum_that_has_stopped_growing_grows),
         cmocka_unit_test(guards_and_the_old_value_of_an_atomic_are_kept),
+        cmocka_unit_test(a_huge_kernel_calls_for_its_roundings_and_assembles),
         cmocka_unit_test(all_else_is_left_alone)};
     generator = gsl_rng_alloc(gsl_rng_mt19937);
     const int failed = cmocka_run_group_tests(tests, NULL, NULL);

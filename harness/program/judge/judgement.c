@@ -184,6 +184,7 @@ static bool measure_precise(judgement *j, failure *why) {
     background assembling = background_start(assemble_noise, &noise);
     const bool has_run = judgement_watch(runs, j, j->precise, (watch_request){0}, why);
     const double watched = wall_clock_seconds();
+    j->progress("assembling the noise of", j->precise->build.recipe.name);
     background_wait(&assembling);
     if (!has_run)
         return false;

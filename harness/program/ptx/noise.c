@@ -56,12 +56,13 @@ static const operation narrowing = {"cvt", 1, false, false,
 static const operation approximation = {"", 1, false, false,
     "mov.b32 ~x, ~a; mad.lo.u32 ~x, ~x, 0x80000000, 0x33000000; mov.b32 ~t, ~x; mul.rn# ~e, ~r, ~t;\n"};
 // clang-format on
+enum { OPERATION_COUNT = sizeof operations / sizeof *operations, HUGE_BODY_BYTES = 1 << 17 };
 
 typedef struct {
     FILE *out;
     const noise_gains *gains;
     float gain;
-    bool is_double, flushes, is_contrary;
+    bool is_double, flushes, is_contrary, calls;
     ptx_span *shifters; /* the registers of this function that hold a shifting constant */
     size_t shifter_count, shifter_capacity;
 } rewriter;
@@ -138,7 +139,7 @@ static bool take_type(rewriter *w, ptx_span *opcode) {
 }
 
 static const operation *recognise(rewriter *w, const ptx_instruction *i) {
-    const operation *o = operations, *end = o + sizeof operations / sizeof *operations;
+    const operation *o = operations, *end = o + OPERATION_COUNT;
     ptx_span opcode = i->opcode;
     if ((ptx_has(opcode, ".approx") || ptx_has(opcode, ".full")) && ptx_has(opcode, ".f32") &&
         i->operand_count > 1) {
@@ -159,6 +160,40 @@ static const operation *recognise(rewriter *w, const ptx_instruction *i) {
                : o;
 }
 
+static void emit_name(const rewriter *w, const operation *o) {
+    fprintf(w->out, "pcrbench_noisy_%s_f%d", o->name, w->is_double ? 64 : 32);
+}
+
+/* ptxas takes minutes over a huge kernel with every operation written out, so that one calls these.
+ * A call takes a, b and c and then the seed and the turn, and returns r and the next turn. */
+static void write_subroutines(rewriter w) {
+    for (const operation *o = operations; o < operations + OPERATION_COUNT; o++)
+        for (int is_double = 0; is_double < 2; is_double++) {
+            w.is_double = is_double, w.gain = 1;
+            emit(&w, ".func (.param .align 8 .b8 ~out[16]) "), emit_name(&w, o);
+            emit(&w,
+                 "(.param # ~pa, .param # ~pb, .param # ~pc, .param .b32 ~ps, .param .b32 ~pt)\n");
+            emit_start(&w);
+            emit(&w,
+                 ".reg .b32 ~seed, ~turn; ld.param# ~a, [~pa]; ld.param# ~b, [~pb];\n"
+                 "ld.param# ~c, [~pc]; ld.param.b32 ~seed, [~ps]; ld.param.b32 ~turn, [~pt];\n");
+            emit(&w, o->code);
+            emit_rounding(&w, o->adds);
+            emit(&w, "st.param# [~out], ~r; st.param.b32 [~out+8], ~turn; ret; }\n");
+        }
+}
+
+static void emit_call(const rewriter *w, const operation *o) {
+    emit(w,
+         ".param # ~pa; .param # ~pb; .param # ~pc; .param .b32 ~ps; .param .b32 ~pt;\n"
+         ".param .align 8 .b8 ~out[16]; st.param.b32 [~ps], ~seed; st.param.b32 [~pt], ~turn;\n");
+    emit(w, o->inputs > 2   ? "st.param# [~pa], ~a; st.param# [~pb], ~b; st.param# [~pc], ~c;\n"
+            : o->inputs > 1 ? "st.param# [~pa], ~a; st.param# [~pb], ~b;\n"
+                            : "st.param# [~pa], ~a;\n");
+    emit(w, "call (~out), "), emit_name(w, o);
+    emit(w, ", (~pa, ~pb, ~pc, ~ps, ~pt); ld.param# ~r, [~out]; ld.param.b32 ~turn, [~out+8];\n");
+}
+
 static void rewrite_operation(const rewriter *w, const operation *o, const ptx_instruction *i) {
     static const char *const moves[] = {"mov# ~a", "mov# ~b", "mov# ~c"};
     emit_start(w);
@@ -169,8 +204,10 @@ static void rewrite_operation(const rewriter *w, const operation *o, const ptx_i
         fprintf(w->out, "%.*s %%pcrbench_r, %.*s\n", PTX_SPAN(i->opcode),
                 (int)(i->whole.start + i->whole.length - i->operands[1].start),
                 i->operands[1].start);
-    emit(w, o->code);
-    emit_rounding(w, o->adds);
+    if (w->calls && w->gain == 1 && o != &approximation && o != &narrowing)
+        emit_call(w, o);
+    else
+        emit(w, o->code), emit_rounding(w, o->adds);
     emit(w, w->flushes ? FLUSH("~r") : "");
     fprintf(w->out, "%.*s mov.f%d %.*s", PTX_SPAN(i->guard), w->is_double ? 64 : 32,
             PTX_SPAN(i->operands[0]));
@@ -259,7 +296,11 @@ static void rewrite(rewriter w, const char *ptx) {
     FILE *out = w.out;
     const char *written = noise_write_header(out, ptx);
     ptx_function f;
+    for (const char *next = written; !w.calls && ptx_next_function(&f, &next);)
+        if ((w.calls = f.body.length > HUGE_BODY_BYTES))
+            write_subroutines(w);
     for (const char *next = written; ptx_next_function(&f, &next);) {
+        w.calls = f.body.length > HUGE_BODY_BYTES;
         fwrite(written, 1, (size_t)(f.body.start - written), out);
         rewrite_body(&w, f.body);
         written = f.body.start + f.body.length;
