@@ -9,6 +9,8 @@ enum { FIRST_LAUNCHES = 6, LAST_LAUNCHES = 2, LEAST_BYTES = 1024 };
 /* The last launches of all kernels get this many times the bytes of all the earlier ones. */
 enum { LAST_SHARES = 8 };
 enum { BETWEEN_PER_KERNEL = 128, BETWEEN_IN_ALL = 1024, BYTES_PER_BETWEEN = 1 << 13 };
+/* Each array costs two copies, so a kernel that may write more than this gets fewer launches. */
+enum { CHEAP_ARRAYS = 16 };
 
 static pointer_use *uses;
 static size_t use_count;
@@ -23,7 +25,8 @@ static bool is_main(const known_kernel *k, int64_t number) {
 /* It is odd and no multiple of 3, so that it keeps no step with the stages of a time step. */
 static int64_t stride_between(const known_kernel *k) {
     const uint64_t most = MIN(MIN(BETWEEN_PER_KERNEL, watch.plan->bytes / BYTES_PER_BETWEEN),
-                              BETWEEN_IN_ALL / (watch.plan->count_count + 1));
+                              BETWEEN_IN_ALL / (watch.plan->count_count + 1)) *
+                          CHEAP_ARRAYS / MAX(CHEAP_ARRAYS, k->arrays);
     const int64_t stride = (k->expected / (int64_t)(most + 1) + 1) | 1;
     return stride % 3 ? stride : stride + 2;
 }
@@ -185,6 +188,10 @@ void launch_begin(const kernel_call *calls, size_t count, bool copies_back) {
     use_count = 0;
     for (size_t i = 0; i < count; i++)
         note_pointers(&calls[i], is_watched);
+    for (const kernel_call *call = calls; call < calls + count; call++)
+        for (size_t i = 0; call->kernel->launches == 1 && i < use_count; i++)
+            call->kernel->arrays +=
+                uses[i].kernel == call->kernel && is_sampled(&uses[i]) && !is_ahead(&uses[i]);
     if (!is_watched || (watch.plan->late && !late_exchange(calls, count, uses, use_count)))
         return;
     for (size_t i = 0; i < use_count; i++)

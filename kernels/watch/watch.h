@@ -54,6 +54,7 @@ typedef struct {
     uint64_t key;
     const watch_kernel *planned; /* NULL for a library's */
     int64_t launches, expected;
+    uint64_t arrays; /* that its first launch might write */
 } known_kernel;
 
 typedef struct {
