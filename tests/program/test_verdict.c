@@ -625,6 +625,16 @@ static void runs_that_differ_grossly_are_no_licence(void **state) {
     expect_ruling(INCONCLUSIVE, REASON_RANDOM);
 }
 
+static void a_nan_that_comes_and_goes_in_precise_is_not_laid_to_the_flags(void **state) {
+    (void)state;
+    for (role with_nan = PRECISE; with_nan <= REPEAT; with_nan++) {
+        make_runs(1, 0);
+        runs[with_nan].values[5] = runs[BUILD].values[6] = NAN;
+        expect_ruling(INCONCLUSIVE, REASON_RANDOM);
+        assert_int_equal(verdict_of(&all, &precise).verdict, INCONCLUSIVE);
+    }
+}
+
 static void a_timing_is_not_blamed_for_a_kernel_that_went_unseen(void **state) {
     (void)state;
     static const uint32_t line = 1;
@@ -770,6 +780,7 @@ int main(void) {
         cmocka_unit_test(flips_that_rounding_makes_as_often_are_not_unsafe),
         cmocka_unit_test(every_gap_in_the_evidence_withholds_safe),
         cmocka_unit_test(runs_that_differ_grossly_are_no_licence),
+        cmocka_unit_test(a_nan_that_comes_and_goes_in_precise_is_not_laid_to_the_flags),
         cmocka_unit_test(a_timing_is_not_blamed_for_a_kernel_that_went_unseen),
         cmocka_unit_test(scratch_in_any_order_is_left_out_if_the_results_repeat),
         cmocka_unit_test(disorder_that_may_be_a_race_or_a_seed_is_not_left_out),

@@ -58,7 +58,7 @@ phrase program_reason_phrase(const result_row *row) {
     case REASON_REMOVES_NAN: return phrase_of("it removes the precise build's NaN or infinity in %s of %s, so those values have nothing to be compared with", some_values(row).text, subject);
     case REASON_CHAOS:      return chaos(row, subject);
     case REASON_LATE_UNSEEN: return phrase_of("%s can no longer be compared, and that kernel's late launches could not be tested by themselves", subject);
-    case REASON_RANDOM:     return phrase_of("two runs of the precise build differ at %s, as a race or a seed from the clock would make them", subject);
+    case REASON_RANDOM:     return phrase_of("two runs of the precise build differ at %s, as a seed from the clock, a race or unset memory would make them", subject);
     case REASON_RACE:       return phrase_of("two runs of this build differ at %s by far more than rounding, as a race would make them", subject);
     case REASON_FLIPS:      return phrase_of("the program is fragile at %s: rounding alone flips a decision there, such as a floor, a cast or a branch", subject);
     case REASON_PARTS:      return phrase_of("the program takes another path, with other launches or copies, and does not end with the same %s", subject);
@@ -106,7 +106,7 @@ static const char *advice_for(const result_row *row) {
     case REASON_CHAOS:
     case REASON_LATE_UNSEEN:  return row->on_device ? "Judge a shorter run, or name averages with --output and give --tol." : "Judge a shorter run or averages, and leave out residuals with --ignore.";
     case REASON_RACE:         return "Fix the seed, or look for the race with compute-sanitizer.";
-    case REASON_RANDOM:       return "Fix the seed, or look for the race with compute-sanitizer. If atomics only change its order, write the results in a fixed one, name them with --output, and give --tol.";
+    case REASON_RANDOM:       return "Fix the seed, or look for the others with compute-sanitizer. If atomics only change its order, write the results in a fixed one, name them with --output, and give --tol.";
     case REASON_FLIPS:
     case REASON_PARTS:
     case REASON_UNSEEN:

@@ -83,6 +83,9 @@ static bool is_settled_by_results(const hearing *h, const finding *f, decision f
 
 static decision decide_by_itself(const hearing *h, const finding *f) {
     const deviation *d = &f->deviation;
+    /* Where one precise run has a NaN that another lacks, nothing can be laid to the flags. */
+    if (d->run_to_run.broken || d->run_to_run.mended)
+        return (decision){INCONCLUSIVE, REASON_RANDOM};
     const bool by_tolerance =
         h->has_tolerance && hearing_is_result(h, f) && !finding_is_residue(f, &h->findings);
     const decision found = field_verdict(
