@@ -12,7 +12,7 @@
 //   summarise           the Summary of a part of each system
 //   finish              the Answer of such a part, from its ends and its system's warning
 //   warns               whether it uses Warnings
-//   has_short_cut       whether tiles with their own matrices go to try_short_cut first
+//   has_short_cut       whether tiles of the caller's own matrices go to try_short_cut first
 //   summarises_quickly  whether it offers summarise_quickly, which may decline by a warning
 //
 // A method for the caller's own arrays also offers what sharing.cuh needs:
@@ -107,11 +107,12 @@ struct Dominance {
 };
 
 // Most blocks that would fail the short cut show it at a wall, or in some thread's last row.
+// Coarse rows may only seem dominant, by the rounding that they bring with them.
 template <int Rows, typename Stored>
 __device__ __forceinline__ bool may_take_short_cut(const Tile<Stored> &tile) {
     Dominance<Stored> sample;
     sample.watch(tile.rows, tile.starts_system() ? tile.rows.absent : Rows - 1);
-    return !__syncthreads_or(!sample.holds());
+    return !__syncthreads_or(tile.is_coarse() || !sample.holds());
 }
 
 template <typename Method, int Rows, int Threads, bool Tight>

@@ -61,10 +61,10 @@ struct OwnRows {
     // For code after branches, which has no uniform registers. The mask keeps the sum in one place.
     template <int Rows>
     __device__ __forceinline__ void replace_d(const Stored (&x)[Rows]) const {
-        const int zero = hidden_zero();
-        char *to = &shared_word<char>(start + array_d * array_step, 0, ~zero);
+        const int zero = hidden_zero(), last = start + (Rows - 1) * step; // which is no filler
+        char *to = &shared_word<char>(last + array_d * array_step, 0, ~zero);
 #pragma unroll
-        for (int i = 0; i < Rows; i++, to += step + zero)
+        for (int i = Rows - 1; i >= 0; i--, to -= step + zero)
             if (i >= absent + zero)
                 *reinterpret_cast<Stored *>(to) = x[i];
     }

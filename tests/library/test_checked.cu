@@ -177,6 +177,23 @@ void a_stiff_layer_hides_no_neumann_matrix(void **) {
     });
 }
 
+// Rounding can make its coarse system seem dominant.
+void a_long_neumann_matrix_is_flagged_whatever_its_conductance(void **) {
+    in_both_precisions([](auto zero) {
+        using Real = decltype(zero);
+        constexpr size_t n = 2000;
+        Systems<Real> systems = Systems<Real>::of_family("random", n, 1);
+        auto &[a, b, c, d] = systems.arrays;
+        for (int conductance = 1; conductance <= 40; conductance++) {
+            for (size_t i = 0; i < n; i++) {
+                a[i] = Real(i > 0 ? -conductance : 0), c[i] = Real(i < n - 1 ? -conductance : 0);
+                b[i] = -a[i] - c[i], d[i] = 1;
+            }
+            assert_singular_flagged(PCR_HYBRID, systems, pcr_interleaved(n, 8, 8), "long Neumann");
+        }
+    });
+}
+
 // Every row is dominant and finite, and in each system one has a pivot that is not.
 void a_pivot_that_overflows_is_flagged(void **) {
     in_both_precisions([](auto zero) {
@@ -276,6 +293,7 @@ int main() {
         cmocka_unit_test(growth_in_a_short_ring_is_flagged),
         cmocka_unit_test(systems_near_underflow_are_right_or_flagged),
         cmocka_unit_test(a_stiff_layer_hides_no_neumann_matrix),
+        cmocka_unit_test(a_long_neumann_matrix_is_flagged_whatever_its_conductance),
     };
     return cmocka_run_group_tests(tests, nullptr, nullptr);
 }
