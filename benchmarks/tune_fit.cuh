@@ -61,7 +61,7 @@ struct FittedConstant {
 // The timed shapes are a sample, so one moves far from its start only for a clear gain.
 inline pcr::Tuning fitted_tuning(const TileTimes &times, pcr::Tuning tuning) {
     constexpr int rounds = 120;
-    constexpr double stiffness = 0.02, nudge = 0.001, first_steepness = 6, last_steepness = 100;
+    constexpr double stiffness = 0.02, nudge = 0.001, first_steepness = 12, last_steepness = 200;
     pcr::Card card = times.card;
     card.tuning = &tuning;
     double steepness = first_steepness;

@@ -57,7 +57,7 @@ class PivotingPlanner {
     }
 
     double cost_of(const Plan &plan, const Filling &filling, int conflicts) const {
-        return soft_maximum(memory_time(*card.tuning, plan, 0, filling),
+        return soft_maximum(memory_time(*card.tuning, plan, filling),
                             arithmetic_time(plan, conflicts, filling));
     }
 

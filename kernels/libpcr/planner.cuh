@@ -34,7 +34,7 @@ struct Planner {
         const Grain &grain = builds.grains[plan.grain];
         // block_start bytes of d cross memory as the card starts a block.
         const double start = filling.cached || rhs_only ? 0 : tuned.block_start / element_size;
-        return soft_maximum(memory_time(tuned, plan, grain.rows, filling),
+        return soft_maximum(memory_time(tuned, plan, filling),
                             arithmetic_time(tuned, plan, grain, tuned.*builds.effort, filling),
                             start / plan.size.elements(), tuned.bank_turn * conflicts);
     }

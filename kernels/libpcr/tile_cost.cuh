@@ -60,8 +60,7 @@ inline double hindrance(const Tuning &tuned, const Plan &plan, const Filling &fi
 inline double arithmetic_time(const Tuning &tuned, const Plan &plan, const Grain &grain,
                               const Effort &effort, const Filling &filling) {
     const TileSize &size = plan.size;
-    // A tight grain parks its unknowns, and spills wait behind the threads' copies. Each row also
-    // costs a little for every other one in registers.
+    // Tight grains park unknowns, spills wait behind the threads' copies, and rows crowd registers.
     const double cramped = (grain.room == Grain::tight) * tuned.parking +
                            (grain.room == Grain::spills && !plan.by_tma) * tuned.spilling;
     const double thread = grain.rows * (1 + cramped + tuned.crowding * grain.rows) + effort.thread +
@@ -70,8 +69,7 @@ inline double arithmetic_time(const Tuning &tuned, const Plan &plan, const Grain
     const double warps = filling.blocks * size.threads() / warp_size;
     const double waiting =
         tuned.hiding_warps / warps + (filling.at_once ? 0 : effort.lone_block / filling.blocks);
-    // Four schedulers share the warps, and a part of the time that some of them idle is lost.
-    constexpr double schedulers = 4;
+    constexpr double schedulers = 4; // they share the warps, and some of their idle time is lost
     const double idling =
         filling.at_once ? 0 : tuned.uneven * (ceil(warps / schedulers) * schedulers / warps - 1);
     // A multiprocessor could solve matrix_row rows while a thread copies one of a shared matrix.
@@ -81,27 +79,26 @@ inline double arithmetic_time(const Tuning &tuned, const Plan &plan, const Grain
     return effort.row * thread * size.threads() / size.elements() * slowdown + copying;
 }
 
-inline double memory_time(const Tuning &tuned, const Plan &plan, int rows_in_registers,
-                          const Filling &filling) {
+inline double memory_time(const Tuning &tuned, const Plan &plan, const Filling &filling) {
     const TileSize &size = plan.size;
-    // Runs across the systems cost more the shorter they are, and if they split lines or sectors.
-    // Those that split vectors come word by word, or with a skew, whose vectors overlap.
+    // Runs across the systems cost more if they are short or split lines or sectors; less by TMA.
     const double sectors = size.sectors();
     const double split_sector = size.rhs_only ? tuned.split_sector_of_d : tuned.split_sector;
     const double splits =
         (size.sectors() % 3 == 0) * tuned.split_line + filling.split_runs * split_sector;
-    const double runs = size.across ? (tuned.one_sector / sqrt(sectors) + splits) / sectors : 0;
-    const double copies = filling.by_words * tuned.single_words +
-                          (size.skew > 0) * tuned.skewed / (sectors * sectors);
-    // Memory rests while a thread sweeps its rows, and while TMA starts on five arrays. Starting on
-    // a tile of d alone takes as long as start_of_d more bytes.
-    const double start = size.rhs_only ? tuned.start_of_d / size.element_size / size.elements()
-                                       : plan.by_tma * tuned.tma_wait;
-    const double resting = tuned.rest_in_sweep * rows_in_registers + start;
-    // A prefetch joins short runs, but every line then passes the cache twice.
-    const double fetching = (plan.prefetch == Prefetch::chosen ? tuned.prefetching : 0) +
-                            (plan.prefetch == Prefetch::declined ? tuned.unfetched_runs * runs : 0);
-    return (1 + runs + copies + resting + fetching) * (filling.cached ? tuned.from_cache : 1);
+    const double runs = size.across * (tuned.one_sector / sqrt(sectors) + splits) / sectors /
+                        (1 + plan.by_tma * tuned.tma_runs);
+    // Memory rests while TMA starts on five arrays, and a tile of d alone costs start_of_d bytes.
+    const double start = size.rhs_only    ? tuned.start_of_d / size.element_size / size.elements()
+                         : filling.cached ? plan.by_tma * tuned.tma_wait_cached
+                                          : plan.by_tma * tuned.tma_wait;
+    // A prefetch joins short runs and stands in for more blocks, but passes the cache twice.
+    const double unfetched = tuned.unfetched_runs * runs + size.is_spread() * tuned.unfetched_gaps +
+                             !size.across * tuned.unfetched_alone / filling.blocks;
+    const double fetching = (plan.prefetch == Prefetch::chosen) * tuned.prefetching +
+                            (plan.prefetch == Prefetch::declined) * unfetched;
+    const double copies = filling.by_words * tuned.single_words;
+    return (1 + runs + copies + start + fetching) * (filling.cached ? tuned.from_cache : 1);
 }
 
 // A soft maximum of some times that overlap, to the fourth power, which ranks them just as well.
