@@ -292,15 +292,25 @@ const char *noise_write_header(FILE *out, const char *ptx) {
     return rest;
 }
 
+static bool is_huge(const ptx_function *f) {
+    return f->body.length > HUGE_BODY_BYTES;
+}
+
+static bool has_huge_function(const char *ptx) {
+    for (ptx_function f; ptx_next_function(&f, &ptx);)
+        if (is_huge(&f))
+            return true;
+    return false;
+}
+
 static void rewrite(rewriter w, const char *ptx) {
     FILE *out = w.out;
     const char *written = noise_write_header(out, ptx);
+    if (has_huge_function(written))
+        write_subroutines(w);
     ptx_function f;
-    for (const char *next = written; !w.calls && ptx_next_function(&f, &next);)
-        if ((w.calls = f.body.length > HUGE_BODY_BYTES))
-            write_subroutines(w);
     for (const char *next = written; ptx_next_function(&f, &next);) {
-        w.calls = f.body.length > HUGE_BODY_BYTES;
+        w.calls = is_huge(&f);
         fwrite(written, 1, (size_t)(f.body.start - written), out);
         rewrite_body(&w, f.body);
         written = f.body.start + f.body.length;
