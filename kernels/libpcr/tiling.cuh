@@ -247,7 +247,7 @@ inline Tiling lay_out_tiles(const pcr_shape &shape, const Plan &plan, Alignment 
     tiling.system_cut = {shape.systems + lead, size.systems, shape.system_stride};
     tiling.lead = lead, tiling.parts = tiling.row_cut.tiles.value;
     tiling.blocks = tiling.parts * ceil_div(shape.systems + lead, size.systems) * shape.groups;
-    tiling.abreast = size.abreast(), tiling.team = size.team_size,
+    tiling.abreast = size.abreast(), tiling.team = size.team_size;
     tiling.systems_apart = size.systems;
 
     choose_copies(tiling, size, alignment);
