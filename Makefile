@@ -293,7 +293,8 @@ $(BUILD)/tests/%.log: $(BUILD)/tests/% $(CPU_PARTS) FORCE
 PTX := $(VARIANTS:%=$(BUILD)/variants/%.ptx) $(patsubst %.cu,$(BUILD)/gpu/%.ptx,$(wildcard kernels/libpcr/*.cu))
 $(BUILD)/tests/gpu/test_ptx.log: $(if $(NVCC),$(PTX))
 SANITIZED_LOGS := $(SANITIZED_TESTS:%=$(BUILD)/sanitized/%.log)
-sanitized-logs: | packages
+# ASan cannot start under a memory cap, so test_limits runs the first tree's program.
+sanitized-logs: $(if $(GPU_TESTS),$(BUILD)/pcrbench) | packages
 	@$(MAKE) $(SANITIZED_TREE) $(SANITIZED_LOGS)
 
 # The rest may need the whole card, or a quiet machine, so they run one by one at the end.
