@@ -33,7 +33,8 @@ static copy_series *series_of(const pointer_use *use, size_t size) {
     return added;
 }
 
-static void look_at(const pointer_use *use, CUdeviceptr from, size_t size) {
+/* The bytes lie `moved` away from `from`. */
+static void look_at(const pointer_use *use, CUdeviceptr from, size_t size, CUdeviceptr moved) {
     static uint64_t held, spent;
     copy_series *s = series_of(use, size);
     if (s && s->count == 0)
@@ -50,7 +51,7 @@ static void look_at(const pointer_use *use, CUdeviceptr from, size_t size) {
                          (spent += size + COST_OF_SMALL) <= watch.plan->bytes;
     sample early = sample_plan(SEEN_COPY, use, offset, size, watch.plan->bytes / EARLY_PARTS);
     early.record.number = number, early.record.part = (uint32_t)size,
-    early.record.copy = ++all_copies;
+    early.record.copy = ++all_copies, early.start += moved;
     /* Arrays of no known kernel differ only in their order. */
     early.record.slot.parameter = use->slot ? use->slot->parameter : (int32_t)(s - series);
     if (is_kept && (early.bytes = sample_read(&early)))
@@ -58,33 +59,50 @@ static void look_at(const pointer_use *use, CUdeviceptr from, size_t size) {
     free(early.bytes), free(s->last.bytes);
     s->last = sample_plan(SEEN_COPY, use, offset, size, watch.plan->bytes);
     s->last.record.number = number, s->last.record.part = (uint32_t)size;
-    s->last.record.slot = early.record.slot;
+    s->last.record.slot = early.record.slot, s->last.start += moved;
     s->last.record.is_last = true, s->last.record.copy = all_copies;
     s->last.bytes = sample_read(&s->last);
 }
 
 /* One copy may span several arrays of a pool. */
-static void look_at_pieces(CUdeviceptr from, CUdeviceptr end) {
+static void look_at_pieces(CUdeviceptr from, CUdeviceptr end, CUdeviceptr moved) {
     while (from < end) {
         const pointer_use *use = memory_use_at(from), *next = use;
         while (next && (next->address <= from || strcmp(next->layout, use->layout) == 0))
             next = memory_use_after(next->address);
         const CUdeviceptr piece_end = next && next->address < end ? next->address : end;
-        look_at(use ? use : &(pointer_use){.address = from}, from, piece_end - from);
+        look_at(use ? use : &(pointer_use){.address = from}, from, piece_end - from, moved);
         from = piece_end;
     }
 }
 
-void copy_begin(CUdeviceptr to, bool to_host, CUdeviceptr from, size_t size) {
+memory_copy copy_of_rows(const CUDA_MEMCPY3D *c, bool is_done) {
+    if (c->srcMemoryType == CU_MEMORYTYPE_HOST || c->srcMemoryType == CU_MEMORYTYPE_ARRAY ||
+        c->dstMemoryType == CU_MEMORYTYPE_ARRAY || c->Height == 0 || c->Depth == 0)
+        return (memory_copy){0};
+    const bool to_host = c->dstMemoryType == CU_MEMORYTYPE_HOST;
+    const size_t height = is_done ? c->dstHeight : c->srcHeight,
+                 pitch = is_done ? c->dstPitch : c->srcPitch;
+    return (memory_copy){
+        (to_host ? (CUdeviceptr)c->dstHost : c->dstDevice) +
+            (c->dstZ * c->dstHeight + c->dstY) * c->dstPitch + c->dstXInBytes,
+        c->srcDevice + (c->srcZ * c->srcHeight + c->srcY) * c->srcPitch + c->srcXInBytes,
+        ((c->Depth - 1) * height + c->Height - 1) * pitch + c->WidthInBytes, to_host, is_done};
+}
+
+/* A copy on the card hands on the type, if it starts at one of the array's elements. */
+void copy_look(memory_copy c) {
     memory_range source, target = {0};
-    const pointer_use *use = memory_use_at(from);
-    if (watch.plan->late || watch.captures > 0 || !(use || memory_find(&source, from)))
+    const pointer_use *use = memory_use_at(c.from);
+    if (c.size == 0 || watch.plan->late || watch.captures > 0 ||
+        !(use || memory_find(&source, c.from)))
         return;
-    if (to_host || !memory_find(&target, to) || target.on_host) {
+    if (c.to_host || !memory_find(&target, c.to) || target.on_host) {
         if (cuCtxSynchronize() == CUDA_SUCCESS)
-            look_at_pieces(from, from + size);
-    } else if (use && use->address == from) {
-        memory_note_use(&(pointer_use){to, target, use->kernel, use->slot, .layout = use->layout});
+            look_at_pieces(c.from, c.from + c.size, c.is_done ? c.to - c.from : 0);
+    } else if (use && memory_starts_element(use, c.from)) {
+        memory_note_use(
+            &(pointer_use){c.to, target, use->kernel, use->slot, .layout = use->layout});
     }
 }
 

@@ -47,7 +47,7 @@ static void launch(const CUpti_CallbackData *call, CUstream stream, CUfunction f
                             &capture);
     begun = kernel_call_of(function, call->symbolName, parameters, extra);
     if (capture == CU_STREAM_CAPTURE_STATUS_NONE)
-        launch_begin(&begun, 1, false);
+        launch_begin(&begun, 1);
 }
 
 static void on_launch(const void *arguments, const CUpti_CallbackData *call) {
@@ -66,10 +66,11 @@ static void on_configured_launch(const void *arguments, const CUpti_CallbackData
 }
 
 static void on_graph_launch(const void *arguments, const CUpti_CallbackData *call) {
+    const cuGraphLaunch_params *p = arguments;
     if (is_entering(call))
-        graph_launch_begin(((const cuGraphLaunch_params *)arguments)->hGraph);
+        graph_launch_begin(p->hGraph);
     else
-        launch_end(has_succeeded(call));
+        graph_launch_end(p->hGraph, has_succeeded(call));
 }
 
 static void on_instantiation(const void *arguments, const CUpti_CallbackData *call) {
@@ -126,6 +127,13 @@ static void on_other_allocation(const void *arguments, const CUpti_CallbackData 
         memory_allocated(*p->dptr, p->bytesize);
 }
 
+/* Memory that the program already had, and now lets kernels reach. */
+static void on_mapping(const void *arguments, const CUpti_CallbackData *call) {
+    const cuMemMap_params *p = arguments;
+    if (has_succeeded(call))
+        memory_allocated(p->ptr, p->size);
+}
+
 static void on_free(const void *arguments, const CUpti_CallbackData *call) {
     if (is_entering(call))
         memory_freed(((const cuMemFree_v2_params *)arguments)->dptr);
@@ -134,32 +142,29 @@ static void on_free(const void *arguments, const CUpti_CallbackData *call) {
 static void on_copy_to_host(const void *arguments, const CUpti_CallbackData *call) {
     const cuMemcpyDtoH_v2_params *p = arguments;
     if (is_entering(call))
-        copy_begin(0, true, p->srcDevice, p->ByteCount);
+        copy_look((memory_copy){.from = p->srcDevice, p->ByteCount, .to_host = true});
 }
 
 static void on_copy(const void *arguments, const CUpti_CallbackData *call) {
     const cuMemcpy_params *p = arguments;
     if (is_entering(call))
-        copy_begin(p->dst, false, p->src, p->ByteCount);
+        copy_look((memory_copy){p->dst, p->src, .size = p->ByteCount});
 }
-
-/* The rows are taken with the padding between them. */
-#define COPY_ROWS(c, first_row, rows)                                                              \
-    if (is_entering(call) && (c)->srcMemoryType != CU_MEMORYTYPE_HOST &&                           \
-        (c)->srcMemoryType != CU_MEMORYTYPE_ARRAY && (c)->dstMemoryType != CU_MEMORYTYPE_ARRAY &&  \
-        (c)->Height > 0)                                                                           \
-    copy_begin((c)->dstDevice, (c)->dstMemoryType == CU_MEMORYTYPE_HOST,                           \
-               (c)->srcDevice + (first_row) * (c)->srcPitch + (c)->srcXInBytes,                    \
-               ((rows)-1) * (c)->srcPitch + (c)->WidthInBytes)
 
 static void on_2d_copy(const void *arguments, const CUpti_CallbackData *call) {
     const CUDA_MEMCPY2D *c = ((const cuMemcpy2D_v2_params *)arguments)->pCopy;
-    COPY_ROWS(c, c->srcY, c->Height);
+#define SAME(member) .member = c->member
+    const CUDA_MEMCPY3D rows = {
+        SAME(srcXInBytes),  SAME(srcY),   SAME(srcMemoryType), SAME(srcDevice), SAME(srcPitch),
+        SAME(dstXInBytes),  SAME(dstY),   SAME(dstMemoryType), SAME(dstDevice), SAME(dstPitch),
+        SAME(WidthInBytes), SAME(Height), .Depth = 1};
+    if (is_entering(call))
+        copy_look(copy_of_rows(&rows, false));
 }
 
 static void on_3d_copy(const void *arguments, const CUpti_CallbackData *call) {
-    const CUDA_MEMCPY3D *c = ((const cuMemcpy3D_v2_params *)arguments)->pCopy;
-    COPY_ROWS(c, c->srcZ * c->srcHeight + c->srcY, (c->Depth - 1) * c->srcHeight + c->Height);
+    if (is_entering(call))
+        copy_look(copy_of_rows(((const cuMemcpy3D_v2_params *)arguments)->pCopy, false));
 }
 
 #define ON(name, handler) [CUPTI_DRIVER_TRACE_CBID_##name] = (handler)
@@ -180,7 +185,11 @@ static handler *const handlers[CUPTI_DRIVER_TRACE_CBID_SIZE] = {
     ON_BOTH(cuGraphInstantiateWithParams, ptsz, on_instantiation),
     ON_BOTH(cuGraphExecUpdate, v2, on_graph_update),
     ON_BOTH(cuGraphExecKernelNodeSetParams, v2, on_node_update),
+    ON(cuGraphExecMemcpyNodeSetParams, on_node_update),
+    ON(cuGraphExecChildGraphNodeSetParams, on_node_update),
+    ON(cuGraphExecNodeSetParams, on_node_update),
     ON_BOTH(cuStreamBeginCapture_v2, ptsz, on_capture_begin),
+    ON_BOTH(cuStreamBeginCaptureToGraph, ptsz, on_capture_begin),
     ON_BOTH(cuStreamEndCapture, ptsz, on_capture_end),
     ON(cuMemAlloc_v2, on_allocation),
     ON(cuMemAllocPitch_v2, on_pitched_allocation),
@@ -189,6 +198,10 @@ static handler *const handlers[CUPTI_DRIVER_TRACE_CBID_SIZE] = {
     ON(cuMemAllocHost_v2, on_other_allocation),
     ON_BOTH(cuMemAllocAsync, ptsz, on_other_allocation),
     ON_BOTH(cuMemAllocFromPoolAsync, ptsz, on_other_allocation),
+    ON(cuMemHostRegister_v2, on_mapping),
+    ON(cuMemMap, on_mapping),
+    ON(cuMemHostUnregister, on_free),
+    ON(cuMemUnmap, on_free),
     ON(cuMemFree_v2, on_free),
     ON(cuMemFreeHost, on_free),
     ON_BOTH(cuMemFreeAsync, ptsz, on_free),
@@ -223,6 +236,7 @@ static void CUPTIAPI on_call(void *unused, CUpti_CallbackDomain domain, CUpti_Ca
     if (!launching)
         pthread_mutex_lock(&lock);
     handlers[id](call->functionParams, call);
+    samples_flush();
     launching = is_launch(handlers[id]) && is_entering(call) ? id : 0;
     if (!launching)
         pthread_mutex_unlock(&lock);
@@ -264,7 +278,7 @@ static void finish(void) {
     if (getpid() != own_process)
         return;
     if (watch.plan)
-        copies_finish();
+        copies_finish(), samples_flush();
     else
         timer_finish();
     job_log_loaded_files();

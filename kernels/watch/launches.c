@@ -12,6 +12,13 @@ enum { BETWEEN_PER_KERNEL = 128, BETWEEN_IN_ALL = 1024, BYTES_PER_BETWEEN = 1 <<
 /* Each array costs two copies, so a kernel that may write more than this gets fewer launches. */
 enum { CHEAP_ARRAYS = 16 };
 
+/* What shares the bytes of one launch. There may be a guess for each of thousands of allocations,
+ * so only the pointers that the kernels were given are listed. */
+typedef struct {
+    const pointer_use **pointers;
+    size_t pointer_count, arrays;
+} sharing;
+
 static pointer_use *uses;
 static size_t use_count;
 static sample *samples;
@@ -37,6 +44,11 @@ static bool is_due(const known_kernel *k, int64_t number) {
     return is_main(k, number) || (number <= k->expected && number % stride_between(k) == 0);
 }
 
+static bool has_unwatched_launches(const known_kernel *k) {
+    return !watch.plan->late && k->expected > FIRST_LAUNCHES + LAST_LAUNCHES &&
+           stride_between(k) > 1;
+}
+
 static size_t bytes_for_launch(const known_kernel *k) {
     size_t launches = FIRST_LAUNCHES + LAST_LAUNCHES;
     for (int64_t number = 8; number < k->expected; number *= 2)
@@ -50,8 +62,8 @@ static size_t bytes_for_launch(const known_kernel *k) {
            (k->expected > 0 && (size_t)k->expected < launches ? (size_t)k->expected : launches);
 }
 
-static void add_use(pointer_use use) {
-    if (!memory_note_use(&use))
+static void add_use(pointer_use use, bool is_watched) {
+    if (!memory_note_use(&use) || !(is_watched || use.range.on_host))
         return;
     for (size_t i = 0; i < use_count; i++)
         if (uses[i].address == use.address && uses[i].slot == use.slot)
@@ -119,7 +131,7 @@ static void note_pointers(const kernel_call *call, bool is_watched) {
             add_guess(use, all[k].start);
         if (use.slot->root == ROOT_ANYWHERE || !follow(&use, call, is_watched))
             continue;
-        is_watched ? add_use(use) : (void)memory_note_use(&use);
+        add_use(use, is_watched);
         if (is_watched && use.slot->written && *use.slot->layout && use.slot->loads > 0)
             add_guess(use, allocation_ahead(use.address));
     }
@@ -134,8 +146,12 @@ static bool is_ahead(const pointer_use *use) {
     return use->is_guess && use->slot->root != ROOT_ANYWHERE;
 }
 
+static bool is_array(const pointer_use *use) {
+    return is_sampled(use) && !is_ahead(use);
+}
+
 static void add_sample(pointer_use *use, CUdeviceptr start, CUdeviceptr end, size_t most,
-                       uint32_t part, bool copies_back) {
+                       uint32_t part) {
     if (end <= start)
         return;
     sample s = sample_plan(watch.plan->late ? SEEN_LATE : SEEN_LAUNCH, use,
@@ -143,7 +159,7 @@ static void add_sample(pointer_use *use, CUdeviceptr start, CUdeviceptr end, siz
     s.record.number = use->kernel->launches, s.record.part = part;
     s.record.is_last = use->kernel->launches == use->kernel->expected && !watch.plan->late;
     s.guess = use->is_guess ? use : NULL;
-    s.record.on_host = use->range.on_host || copies_back;
+    s.record.on_host = use->range.on_host;
     if ((s.bytes = sample_read(&s)))
         *WATCH_APPEND(samples, sample_count) = s;
 }
@@ -151,32 +167,58 @@ static void add_sample(pointer_use *use, CUdeviceptr start, CUdeviceptr end, siz
 /* A pool holds many arrays in one allocation. Each pointer then gets the memory up to the next
  * one, and a part of its share goes to the bytes at the pointer itself, where a small array lies.
  */
-static void sample_use(pointer_use *use, bool copies_back) {
+static void sample_use(pointer_use *use, const sharing *among, uint32_t part) {
     CUdeviceptr start = use->range.start, end = use->range.end;
-    size_t sharers = 0;
-    uint32_t part = 0;
-    for (const pointer_use *other = uses; other < uses + use_count; other++) {
-        if (!is_sampled(other) || is_ahead(other))
-            continue;
-        if (use->is_guess && !other->is_guess &&
-            (is_ahead(use) ? other->address : other->range.start) == use->address)
+    for (size_t i = 0; i < among->pointer_count; i++) {
+        const pointer_use *other = among->pointers[i];
+        if (use->is_guess && (is_ahead(use) ? other->address : other->range.start) == use->address)
             return;
-        sharers++;
-        part += other < use && other->slot == use->slot ? WATCH_PIECES : 0;
-        if (other->slot->root != ROOT_ANYWHERE && other->address < use->address &&
-            other->address >= start)
+        if (other->address < use->address && other->address >= start)
             start = use->address;
         if (other->address > use->address && other->address < end)
             end = other->address;
     }
-    const size_t most = bytes_for_launch(use->kernel) / (sharers + !sharers) + LEAST_BYTES;
+    const size_t most = bytes_for_launch(use->kernel) / MAX(among->arrays, 1) + LEAST_BYTES;
     const CUdeviceptr head_end = end - use->address <= most ? end : use->address + most / 32 * 8;
-    add_sample(use, start, use->address, most / 4, part, copies_back);
-    add_sample(use, use->address, head_end, most, part + 1, copies_back);
-    add_sample(use, head_end, end, most, part + 2, copies_back);
+    add_sample(use, start, use->address, most / 4, part);
+    add_sample(use, use->address, head_end, most, part + 1);
+    add_sample(use, head_end, end, most, part + 2);
 }
 
-void launch_begin(const kernel_call *calls, size_t count, bool copies_back) {
+static void sample_uses(void) {
+    sharing among = {0};
+    for (const pointer_use *use = uses; use < uses + use_count; use++) {
+        among.arrays += is_array(use);
+        if (is_sampled(use) && !use->is_guess)
+            *WATCH_APPEND(among.pointers, among.pointer_count) = use;
+    }
+    uint32_t *parts = watch_checked(calloc(watch.plan->slot_count + 1, sizeof *parts));
+    for (pointer_use *use = uses; use < uses + use_count; use++) {
+        uint32_t *part = &parts[use->slot - watch.slots];
+        if (is_sampled(use))
+            sample_use(use, &among, *part);
+        *part += is_array(use) ? WATCH_PIECES : 0;
+    }
+    free(parts), free((void *)among.pointers);
+}
+
+static uint64_t arrays_of(const known_kernel *k) {
+    uint64_t count = 0;
+    for (const pointer_use *use = uses; use < uses + use_count; use++)
+        count += use->kernel == k && is_array(use);
+    return count;
+}
+
+static void note_thread(void) {
+    static int threads;
+    static _Thread_local bool has_launched;
+    if (!has_launched && ++threads == 2)
+        job_log(LOG_THREADS, "%s", "");
+    has_launched = true;
+}
+
+void launch_begin(const kernel_call *calls, size_t count) {
+    note_thread();
     bool is_watched = false;
     for (const kernel_call *call = calls; call < calls + count; call++)
         if (call->kernel->planned) {
@@ -184,19 +226,20 @@ void launch_begin(const kernel_call *calls, size_t count, bool copies_back) {
             watch.history = hash_add(watch.history, call->kernel->key);
             watch.time++;
         }
+    if (is_watched && watch.captures > 0)
+        job_log(LOG_UNSEEN, "a launch beside a stream that is being recorded into a graph");
     is_watched = is_watched && watch.captures == 0 && cuCtxSynchronize() == CUDA_SUCCESS;
     use_count = 0;
     for (size_t i = 0; i < count; i++)
         note_pointers(&calls[i], is_watched);
-    for (const kernel_call *call = calls; call < calls + count; call++)
-        for (size_t i = 0; call->kernel->launches == 1 && i < use_count; i++)
-            call->kernel->arrays +=
-                uses[i].kernel == call->kernel && is_sampled(&uses[i]) && !is_ahead(&uses[i]);
-    if (!is_watched || (watch.plan->late && !late_exchange(calls, count, uses, use_count)))
-        return;
-    for (size_t i = 0; i < use_count; i++)
-        if (is_sampled(&uses[i]))
-            sample_use(&uses[i], copies_back);
+    for (size_t i = 0; is_watched && i < count; i++)
+        if (!calls[i].kernel->arrays)
+            calls[i].kernel->arrays = arrays_of(calls[i].kernel);
+    for (const pointer_use *use = uses; use < uses + use_count; use++)
+        if (use->range.on_host && is_array(use) && has_unwatched_launches(use->kernel))
+            host_memory_note(use);
+    if (is_watched && (!watch.plan->late || late_exchange(calls, count, uses, use_count)))
+        sample_uses();
 }
 
 void launch_end(bool succeeded) {
@@ -213,4 +256,6 @@ void launch_end(bool succeeded) {
         free(after), free(s->bytes);
     }
     sample_count = 0;
+    if (succeeded)
+        host_memory_compare();
 }

@@ -91,3 +91,8 @@ const pointer_use *memory_use_at(CUdeviceptr address) {
     const size_t at = first_use_from(address + 1);
     return at > 0 && address < uses[at - 1].range.end ? &uses[at - 1] : memory_use_after(address);
 }
+
+bool memory_starts_element(const pointer_use *use, CUdeviceptr address) {
+    const int64_t period = 4 * (int64_t)strlen(use->layout);
+    return period == 0 || (int64_t)(address - use->address) % period == 0;
+}

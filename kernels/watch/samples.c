@@ -9,6 +9,10 @@ enum { BLOCK_BYTES = 256, BYTES_PER_BLOCK = 414 };
 /* All of a process's record, in units of the plan's bytes. */
 enum { MOST_SHARES = 32 };
 
+#define UNWRITTEN "arrays that could not be written to disk"
+
+static FILE *out;
+
 sample sample_plan(seen_kind kind, const pointer_use *use, int64_t offset, size_t size,
                    size_t most) {
     sample s = {.start = use->address + (CUdeviceptr)offset};
@@ -51,7 +55,6 @@ unsigned char *sample_read(const sample *s) {
 }
 
 void sample_write(const watch_record *r, const unsigned char *bytes, const unsigned char *before) {
-    static FILE *out;
     static uint64_t written;
     const size_t size = watch_padded(r->blocks * r->block_bytes), mask_size = watch_mask_bytes(r);
     if ((written += size) > MOST_SHARES * watch.plan->bytes + ((uint64_t)1 << 26)) {
@@ -64,10 +67,16 @@ void sample_write(const watch_record *r, const unsigned char *bytes, const unsig
             mask[word / 8] |= (unsigned char)(1U << word % 8);
     char path[PATH_MAX], name[sizeof watch.process + sizeof WATCH_RECORD];
     (void)snprintf(name, sizeof name, WATCH_RECORD "%s", watch.process);
-    if (!out)
-        out = fopen(job_file(path, name), "ae");
+    static char buffer[1 << 18];
+    if (!out && (out = fopen(job_file(path, name), "ae")))
+        (void)setvbuf(out, buffer, _IOFBF, sizeof buffer);
     if (!out || fwrite(r, sizeof *r, 1, out) != 1 || fwrite(bytes, 1, size, out) != size ||
-        fwrite(mask, 1, mask_size, out) != mask_size || fflush(out) != 0)
-        job_log(LOG_UNSEEN, "arrays that could not be written to disk");
+        fwrite(mask, 1, mask_size, out) != mask_size)
+        job_log(LOG_UNSEEN, UNWRITTEN);
     free(mask);
+}
+
+void samples_flush(void) {
+    if (out && fflush(out) != 0)
+        job_log(LOG_UNSEEN, UNWRITTEN);
 }

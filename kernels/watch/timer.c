@@ -4,6 +4,7 @@
 #include <inttypes.h>
 #include <pthread.h>
 #include <search.h>
+#include <stdatomic.h>
 
 enum { BUFFER_BYTES = 1 << 20 };
 
@@ -13,6 +14,7 @@ typedef struct {
 } kernel_total;
 
 static void *totals;
+static atomic_bool has_begun;
 static pthread_mutex_t totals_lock = PTHREAD_MUTEX_INITIALIZER;
 
 static int by_symbol(const void *left, const void *right) {
@@ -34,6 +36,8 @@ static void count(const CUpti_ActivityKernel9 *launch) {
 }
 
 static void CUPTIAPI give_buffer(uint8_t **buffer, size_t *size, size_t *most_records) {
+    if (!atomic_exchange(&has_begun, true))
+        job_log(LOG_TIMING, "%s", "");
     *buffer = malloc(BUFFER_BYTES);
     *size = *buffer ? BUFFER_BYTES : 0;
     *most_records = 0;
@@ -72,4 +76,6 @@ void timer_finish(void) {
     pthread_mutex_lock(&totals_lock);
     twalk(totals, write_total);
     pthread_mutex_unlock(&totals_lock);
+    if (has_begun)
+        job_log(LOG_TIMED, "%s", "");
 }

@@ -94,6 +94,8 @@ bool memory_note_use(pointer_use *use);
 /* The last at or before the address in its allocation, or else the first after it; or NULL. */
 const pointer_use *memory_use_at(CUdeviceptr address);
 const pointer_use *memory_use_after(CUdeviceptr address);
+/* Whether the use's layout begins anew at the address. */
+bool memory_starts_element(const pointer_use *use, CUdeviceptr address);
 
 /* samples.c */
 typedef struct {
@@ -110,17 +112,32 @@ sample sample_plan(seen_kind kind, const pointer_use *use, int64_t offset, size_
 unsigned char *sample_read(const sample *s);
 /* `before` is NULL for a copy. */
 void sample_write(const watch_record *r, const unsigned char *bytes, const unsigned char *before);
+void samples_flush(void);
 
 /* launches.c: one kernel, or all of a graph. */
-void launch_begin(const kernel_call *calls, size_t count, bool copies_back);
+void launch_begin(const kernel_call *calls, size_t count);
 void launch_end(bool succeeded);
+
+/* host_memory.c: what a kernel's launches, taken together, leave where the host reads it. */
+void host_memory_note(const pointer_use *use);
+void host_memory_compare(void);
 
 /* graphs.c */
 void graph_instantiated(CUgraphExec executable, CUgraph graph);
 void graph_launch_begin(CUgraphExec executable);
+void graph_launch_end(CUgraphExec executable, bool succeeded);
 
 /* copies.c */
-void copy_begin(CUdeviceptr to, bool to_host, CUdeviceptr from, size_t size);
+typedef struct {
+    CUdeviceptr to, from;
+    size_t size; /* 0 if the source is not the card's plain memory */
+    bool to_host;
+    bool is_done; /* so the bytes are read at `to`, since the source may have changed again */
+} memory_copy;
+
+/* The rows are taken with the padding between them. */
+memory_copy copy_of_rows(const CUDA_MEMCPY3D *rows, bool is_done);
+void copy_look(memory_copy copy);
 void copies_finish(void);
 
 /* late.c: whether this launch is one of the late ones, and now has the precise run's state. */

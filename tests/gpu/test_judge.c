@@ -37,6 +37,28 @@ static void results_are_seen_by_every_route(void **state) {
            among_gpu_cases().text);
 }
 
+static void no_way_to_the_host_hides_a_fault(void **state) {
+    (void)state;
+    gpu_or_skip();
+    static const char *const cases[][2] = {
+        {"graph-copy", "safe"},        {"graph-copy x", "unsafe"},  {"graph-archive", "safe"},
+        {"graph-archive x", "unsafe"}, {"managed", "safe"},         {"managed x", "unsafe"},
+        {"patches", "safe"},           {"patches x", "unsafe"},     {"registered", "safe"},
+        {"registered x", "unsafe"},    {"child x", "inconclusive"}, {"threads", "inconclusive"}};
+    phrase ways = {""};
+    for (size_t k = 0; k < sizeof cases / sizeof *cases; k++)
+        phrase_add(&ways, " ", "'%s'", cases[k][0]);
+    run_command(
+        "%s printf '%%s\\n' %s | xargs -P 6 -I @ sh -c 'pcrbench judge hideouts.cu " FAST_ONLY
+        "--rounds 1 --out \"../@\" -- @'",
+        among_gpu_cases().text, ways.text);
+    for (size_t k = 0; k < sizeof cases / sizeof *cases; k++) {
+        const char *found = row_in(results_in(cases[k][0]), "program-fastmath", 0)->verdict;
+        if (strcmp(found, cases[k][1]) != 0)
+            fail_msg("%s is %s", cases[k][0], found);
+    }
+}
+
 static void a_fault_in_the_seventh_launch_alone_is_seen(void **state) {
     (void)state;
     gpu_or_skip();
@@ -133,6 +155,7 @@ int main(int count, char **arguments) {
     add_gpu_cases(known, gets_its_answer_every_time);
     const struct CMUnitTest others[] = {
         cmocka_unit_test(results_are_seen_by_every_route),
+        cmocka_unit_test(no_way_to_the_host_hides_a_fault),
         cmocka_unit_test(a_fault_in_the_seventh_launch_alone_is_seen),
         cmocka_unit_test(a_contrary_run_that_breaks_withholds_safe),
         cmocka_unit_test(the_noise_finds_what_a_reused_constant_costs),

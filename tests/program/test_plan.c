@@ -42,6 +42,17 @@ static void two_kernels_of_one_name_must_write_the_same_places(void **state) {
     plan_clear(&p);
 }
 
+static void a_process_that_never_lists_its_kernels_leaves_a_gap(void **state) {
+    (void)state;
+    static char begun[] = {LOG_TIMING, '\0'}, ended[] = {LOG_TIMED, '\0'},
+                *lines[] = {begun, ended, begun};
+    program_plan p;
+    plan_make(&p, &(device_code){0}, &(event_log){.lines = lines, .count = 2});
+    assert_null(p.unseeable);
+    plan_make(&p, &(device_code){0}, &(event_log){.lines = lines, .count = 3});
+    assert_contains(text_or(p.unseeable, ""), "_exit");
+}
+
 static void a_static_variable_has_one_name_in_all_builds_of_its_file(void **state) {
     (void)state;
     static const char *const cases[][2] = {
@@ -89,6 +100,7 @@ static void each_build_is_watched_under_its_own_symbol_if_only_one_fits(void **s
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(two_kernels_of_one_name_must_write_the_same_places),
+        cmocka_unit_test(a_process_that_never_lists_its_kernels_leaves_a_gap),
         cmocka_unit_test(a_static_variable_has_one_name_in_all_builds_of_its_file),
         cmocka_unit_test(each_build_is_watched_under_its_own_symbol_if_only_one_fits)};
     return cmocka_run_group_tests(tests, NULL, NULL);

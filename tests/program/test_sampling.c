@@ -18,7 +18,9 @@ static const char *output_of(const char *program, const char *sources, const cha
 }
 
 static const char *samples_of(const char *launch) {
-    return output_of("pretend_card", "kernels/watch/launches.c kernels/watch/memory.c", launch);
+    return output_of("pretend_card",
+                     "kernels/watch/launches.c kernels/watch/memory.c kernels/watch/host_memory.c",
+                     launch);
 }
 
 static void a_static_kernel_has_one_name_in_all_builds_of_its_file(void **state) {
@@ -70,11 +72,29 @@ static void an_allocation_with_a_pointer_of_its_own_keeps_its_type(void **state)
                         "f@0-400 f@400-512 dd@512-1024 ");
 }
 
+static void what_an_unwatched_launch_leaves_in_managed_memory_is_seen(void **state) {
+    (void)state;
+    assert_contains(samples_of("x1000 0-512 f@0 100"), "f@0-512 ");
+    assert_contains(samples_of("x1000 0-512 512-1024 any 600"), "f@512-1024 ");
+    assert_null(strchr(samples_of("x1000 0-512 f@0 dd@256 100"), '@'));
+}
+
+static void a_kernel_with_many_arrays_gets_fewer_launches_watched(void **state) {
+    (void)state;
+    assert_string_equal(samples_of("x100 any $(seq 0 15 | awk '{print 64*$1 \"-\" 64*$1+64}')"),
+                        "100");
+    /* Every fifth, the first six, the other powers of two, and the last but one. */
+    assert_string_equal(samples_of("x100 any $(seq 0 63 | awk '{print 64*$1 \"-\" 64*$1+64}')"),
+                        "30");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_static_kernel_has_one_name_in_all_builds_of_its_file),
         cmocka_unit_test(kernels_of_one_name_share_one_count),
         cmocka_unit_test(an_array_is_its_own_allocation),
+        cmocka_unit_test(what_an_unwatched_launch_leaves_in_managed_memory_is_seen),
+        cmocka_unit_test(a_kernel_with_many_arrays_gets_fewer_launches_watched),
         cmocka_unit_test(a_pool_is_cut_at_its_pointers_whatever_lies_behind_it),
         cmocka_unit_test(a_pointer_may_lie_before_its_allocation),
         cmocka_unit_test(an_allocation_with_a_pointer_of_its_own_keeps_its_type)};

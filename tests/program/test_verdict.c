@@ -297,17 +297,43 @@ static void the_contrary_run_may_lack_an_array_that_stays_on_the_card(void **sta
     expect_ruling(INCONCLUSIVE, REASON_NO_CONTRARY);
 }
 
-/* A library's output passes because its inputs were compared, so it cannot vouch for them. */
-static void a_result_that_was_excused_settles_nothing(void **state) {
-    (void)state;
-    make_runs(6, 0);
-    const watch_record *copied = add_right_results();
+static watch_record *add_untyped_copy(void) {
+    watch_record *copied = add_right_results();
     for (role r = PRECISE; r < RUNS; r++) {
         field *untyped = &runs[r].document.fields[runs[r].document.field_count++];
         *untyped = runs[r].field;
         untyped->key = 3, untyped->seen = copied, untyped->type.kind = VALUE_UNKNOWN;
     }
+    return copied;
+}
+
+/* A library's output passes because its inputs were compared, so it cannot vouch for them. */
+static void a_result_that_was_excused_settles_nothing(void **state) {
+    (void)state;
+    make_runs(6, 0), add_untyped_copy(), all.has_libraries = true;
     expect_ruling(INCONCLUSIVE, REASON_CLOSE_CALL);
+}
+
+static void an_untyped_copy_passes_only_if_a_library_or_a_known_kernel_made_it(void **state) {
+    (void)state;
+    make_runs(1, 0);
+    watch_record *copied = add_untyped_copy();
+    expect_ruling(INCONCLUSIVE, REASON_UNTYPED);
+    all.has_libraries = true;
+    expect_ruling(SAFE, REASON_NONE);
+    all.has_libraries = false, *copied->kernel = 'k';
+    expect_ruling(SAFE, REASON_NONE);
+}
+
+static void a_kernel_that_may_write_anywhere_must_be_seen_to_write(void **state) {
+    (void)state;
+    static uint8_t nothing[COUNT / 8 + 1];
+    make_runs(0, 0), add_right_results();
+    for (role r = PRECISE; r < RUNS; r++)
+        runs[r].document.fields->written = nothing;
+    expect_ruling(SAFE, REASON_NONE);
+    record.slot.root = ROOT_ANYWHERE;
+    expect_ruling(INCONCLUSIVE, REASON_UNSEEN);
 }
 
 static void a_large_field_hides_no_small_one(void **state) {
@@ -415,6 +441,35 @@ static void a_tiny_result_does_not_go_by_a_larger_variable_of_its_argument(void 
         for (size_t i = 0; i < COUNT / 2; i++)
             ((double *)runs[r].document.fields[1].values)[i] = exp2(-0.05 * (double)i);
     expect_ruling(SAFE, REASON_NONE);
+}
+
+static void a_result_does_not_go_by_the_tail_of_another_process(void **state) {
+    (void)state;
+    static output outputs[RUNS][2];
+    static document others[RUNS];
+    make_runs(1, 0), add_last_launch(1), scale_values(1e-28, 0);
+    record.on_host = record.is_last = true, record.time = 2;
+    for (role r = PRECISE; r < RUNS; r++)
+        for (size_t i = 0; i < COUNT / 2; i++)
+            ((double *)runs[r].document.fields[1].values)[i] = exp2(-0.05 * (double)i);
+    expect_ruling(SAFE, REASON_NONE);
+    for (role r = PRECISE; r < RUNS; r++) {
+        others[r] = (document){.fields = runs[r].document.fields + 1, .field_count = 1};
+        outputs[r][0] = outputs[r][1] = runs[r].output, runs[r].document.field_count = 1;
+        outputs[r][1].key = 2, outputs[r][1].document = &others[r];
+        runs[r].observation.outputs = outputs[r], runs[r].observation.count = 2;
+    }
+    expect_ruling(UNSAFE, REASON_DIGITS);
+}
+
+static void launches_that_threads_make_in_another_order_are_unseen(void **state) {
+    (void)state;
+    static char threads[] = {LOG_THREADS, '\0'}, *lines[] = {threads};
+    make_runs(1, 0), add_last_launch(1);
+    runs[PRECISE].log = (event_log){.lines = lines, 1};
+    expect_ruling(SAFE, REASON_NONE);
+    runs[BUILD].document.fields->key = 0;
+    expect_ruling(INCONCLUSIVE, REASON_UNSEEN);
 }
 
 /* The array of the first launch is seen in a late one instead. */
@@ -763,6 +818,10 @@ int main(void) {
         cmocka_unit_test(arrays_vouch_for_an_unread_file_only_if_the_host_code_is_the_same),
         cmocka_unit_test(right_results_settle_a_close_call_on_the_way_but_no_lost_digit),
         cmocka_unit_test(a_result_that_was_excused_settles_nothing),
+        cmocka_unit_test(an_untyped_copy_passes_only_if_a_library_or_a_known_kernel_made_it),
+        cmocka_unit_test(a_kernel_that_may_write_anywhere_must_be_seen_to_write),
+        cmocka_unit_test(a_result_does_not_go_by_the_tail_of_another_process),
+        cmocka_unit_test(launches_that_threads_make_in_another_order_are_unseen),
         cmocka_unit_test(a_large_field_hides_no_small_one),
         cmocka_unit_test(a_launch_may_lose_only_what_is_negligible_in_its_array_over_the_run),
         cmocka_unit_test(a_launch_may_inherit_a_lost_tail_up_to_a_rounding_of_its_array),

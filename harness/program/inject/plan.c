@@ -65,6 +65,8 @@ void plan_make(program_plan *p, const device_code *code, const event_log *run) {
             add_kernels_of(p, linked, run);
     }
     free(linked);
+    if (log_count(run, LOG_TIMING) > log_count(run, LOG_TIMED))
+        p->unseeable = "the kernels of a process that is killed, or leaves by _exit";
     size_t position = 0;
     for (logged_kernel k; log_next_kernel(&k, run, &position); free(k.symbol))
         if (words_have(&p->names, k.name)) {

@@ -9,13 +9,23 @@ enum { NO_DIGITS_FACTOR = 10 };
 
 static const decision safe = {SAFE, REASON_NONE};
 
-/* A sample of a large allocation may have missed all that the kernel wrote. */
+/* A sample of a large allocation may have missed all that the kernel wrote, and so may a look at
+ * every allocation that we know of. */
 static bool has_seen(const hearing *h, uint64_t kernel, seen_kind kind) {
     EACH_FINDING (f, h)
         if (finding_is(f, kind) && f->at.field->seen->kernel_key == kernel && f->is_paired &&
-            (f->deviation.count > 0 || f->at.field->seen->blocks == 1))
+            (f->deviation.count > 0 ||
+             (f->at.field->seen->blocks == 1 && f->at.field->seen->slot.root != ROOT_ANYWHERE)))
             return true;
     return false;
+}
+
+static const char *unseen_work(const hearing *h) {
+    const evidence *e = h->evidence;
+    if (h->has_parted && runs_logged(&e->precise->runs, LOG_THREADS))
+        return "launches that several threads make in no fixed order";
+    return text_or(e->unseeable, text_or(runs_logged(&e->precise->runs, LOG_UNSEEN),
+                                         runs_logged(&h->build->runs, LOG_UNSEEN)));
 }
 
 void check_sight(hearing *h) {
@@ -38,8 +48,7 @@ void check_sight(hearing *h) {
          i++)
         if (!has_seen(h, e->writers[i], SEEN_LAUNCH) && !has_seen(h, e->writers[i], SEEN_LATE))
             r->unseen_writer = &e->writers[i];
-    r->unseen = text_or(e->unseeable, text_or(runs_logged(&e->precise->runs, LOG_UNSEEN),
-                                              runs_logged(&h->build->runs, LOG_UNSEEN)));
+    r->unseen = unseen_work(h);
     const bool has_gap = r->unseen_writer || r->unseen;
     /* Timings and coarse prints object only for want of the arrays, so the gap is named first. */
     if (has_gap && !h->has_named)
@@ -90,9 +99,10 @@ static decision decide_by_itself(const hearing *h, const finding *f) {
         h->has_tolerance && hearing_is_result(h, f) && !finding_is_residue(f, &h->findings);
     const decision found = field_verdict(
         f, by_tolerance ? &h->evidence->tolerances : &(tolerances){NAN, NAN, NAN}, h->has_noise);
-    /* Such a copy is of a library's output, whose inputs were compared. */
+    /* A library made such a copy's values, or a kernel moved them, from inputs that were compared.
+     */
     if (found.reason == REASON_UNTYPED && finding_is(f, SEEN_COPY) && !h->has_tolerance &&
-        h->build->spares_libraries)
+        h->build->spares_libraries && (h->evidence->has_libraries || *f->at.field->seen->kernel))
         return safe;
     if (d->is_list)
         return d->excess > BEYOND_NOISE && finding_is(f, SEEN_LAUNCH)

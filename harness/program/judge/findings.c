@@ -136,7 +136,8 @@ static bool has_grown(const finding *f, const finding_list *all) {
  * the way goes by the size that its array reaches in the run. Another array may have passed on the
  * tail that it lost, but nothing shows that it did, so that excuses no more than a rounding of this
  * size. What is copied back, or left at the end, goes by the size that the array has then.
- * An argument may hold several variables, so a result goes only by a tail that values show. */
+ * An argument may hold several variables, so a result goes only by a tail that values show, and
+ * only by those of its own process. */
 static double tail_in_run(const finding *f, const finding_list *all) {
     const watch_record *seen = f->at.field->seen;
     const bool passes_already = f->deviation.excess <= WITHIN_NOISE && !f->deviation.hides;
@@ -145,7 +146,8 @@ static double tail_in_run(const finding *f, const finding_list *all) {
     double own = 0, size = 0, lost = 0;
     for (const finding *other = all->each; other < all->each + all->count; other++) {
         const deviation *d = &other->deviation;
-        if (!other->at.field->seen || (seen->is_last && !other->at.field->seen->is_last))
+        if (!other->at.field->seen || (seen->is_last && !other->at.field->seen->is_last) ||
+            (seen->is_last && seen->on_host && other->at.output != f->at.output))
             continue;
         const double lent = seen->is_last || seen->on_host ? d->shown_tail : d->tail;
         lost = fmax(lost, d->has_lost_tail && !seen->is_last ? lent : 0);

@@ -104,12 +104,12 @@ static void make_plan(judgement *j, const job *first) {
         if (plan_expects(&j->plan, i))
             j->writers[e->writer_count++] = j->plan.kernels[i].key;
     e->unseeable = j->plan.unseeable;
-    e->has_fixed_order = true;
-    for (const device_unit *u = j->code.units; u < j->code.units + j->code.count; u++)
-        e->has_fixed_order &= !strstr(u->ptx, "atom.") && !strstr(u->ptx, "\tred.");
     size_t position = 0;
     for (logged_kernel k; log_next_kernel(&k, log, &position); free(k.symbol))
-        e->has_fixed_order &= words_have(&j->plan.names, k.name);
+        e->has_libraries |= !words_have(&j->plan.names, k.name);
+    e->has_fixed_order = !e->has_libraries;
+    for (const device_unit *u = j->code.units; u < j->code.units + j->code.count; u++)
+        e->has_fixed_order &= !strstr(u->ptx, "atom.") && !strstr(u->ptx, "\tred.");
     const bool has_nvcc_code = build_used_nvcc(&j->precise->build);
     if (!j->request->on_gpu)
         e->kernels = has_nvcc_code ? KERNELS_UNKNOWN : KERNELS_NOT_ASKED;

@@ -33,6 +33,7 @@ typedef struct {
     enum { KERNELS_NOT_ASKED, KERNELS_UNKNOWN, KERNELS_NONE, KERNELS_RAN } kernels;
     const uint64_t *writers; /* the keys of the kernels whose arrays must have been seen */
     size_t writer_count;
+    bool has_libraries;   /* kernels ran whose code is not known */
     bool has_fixed_order; /* no atomics and no library's kernels: each run should repeat the last */
     const char *unseeable; /* what cannot be seen at all, in words; or NULL */
     deviation_memo *memo;  /* of the build at hand; or NULL */

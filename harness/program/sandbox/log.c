@@ -42,6 +42,13 @@ const char *log_first(const event_log *log, log_kind kind) {
     return log_next(log, kind, &position);
 }
 
+size_t log_count(const event_log *log, log_kind kind) {
+    size_t count = 0;
+    for (size_t position = 0; log_next(log, kind, &position);)
+        count++;
+    return count;
+}
+
 void log_write(const char *folder, log_kind kind, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);

@@ -24,6 +24,7 @@ void log_clear(event_log *log);
 /* The fields of the next line of a kind, or NULL. `*position` starts at 0. */
 const char *log_next(const event_log *log, log_kind kind, size_t *position);
 const char *log_first(const event_log *log, log_kind kind);
+size_t log_count(const event_log *log, log_kind kind);
 
 typedef struct {
     int64_t calls;

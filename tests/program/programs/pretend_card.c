@@ -1,12 +1,17 @@
 /* The watcher's samples of one launch, over host memory that stands in for a card. The arguments
  * are allocations as START-END, the kernel's written pointers as LAYOUT@PLACE, and the places that
- * it changes. It prints each sample that is recorded as LAYOUT@START-END. */
+ * it changes. It prints each sample that is recorded as LAYOUT@START-END.
+ *
+ * With `xN` first, the memory is managed, and there are N launches, of which the tenth makes the
+ * changes. It then prints how many were watched, and only the samples that show a change. With
+ * `any`, the kernel may write anywhere. */
 #include "kernels/watch/watch.h"
 
 enum { MOST_POINTERS = 8 };
 
 struct watch_state watch;
 static unsigned char card[1 << 14];
+static long launches = 1, watched;
 
 CUresult cuCtxSynchronize(void) {
     return CUDA_SUCCESS;
@@ -18,7 +23,7 @@ CUresult cuPointerGetAttributes(unsigned count, CUpointer_attribute *asked, void
     for (const memory_range *r = memory_allocations(&left); left-- > 0; r++)
         if (pointer >= r->start && pointer < r->end) {
             *(CUdeviceptr *)answers[0] = r->start, *(size_t *)answers[1] = r->end - r->start;
-            *(unsigned *)answers[2] = CU_MEMORYTYPE_DEVICE;
+            *(unsigned *)answers[2] = CU_MEMORYTYPE_DEVICE, *(unsigned *)answers[3] = launches > 1;
         }
     return CUDA_SUCCESS;
 }
@@ -40,7 +45,10 @@ unsigned char *sample_read(const sample *s) {
 }
 
 void sample_write(const watch_record *r, const unsigned char *bytes, const unsigned char *before) {
-    printf("%s@%lu-%lu ", r->slot.layout, r->pitch, r->pitch + r->block_bytes);
+    static int64_t last;
+    watched += r->number != last, last = r->number;
+    if (launches == 1 || memcmp(bytes, before, r->block_bytes) != 0)
+        printf("%s@%lu-%lu ", r->slot.layout, r->pitch, r->pitch + r->block_bytes);
 }
 
 void late_restore_parameters(void) {}
@@ -70,16 +78,26 @@ int main(int count, char **words) {
     for (int i = 1; i < count; i++) {
         unsigned long start, end;
         slots[n] = (watch_slot){ROOT_PARAMETER, n, .loads = 1, .written = true};
-        if (sscanf(words[i], "%lu-%lu", &start, &end) == 2)
+        if (sscanf(words[i], "x%ld", &launches) == 1)
+            continue;
+        if (strcmp(words[i], "any") == 0)
+            slots[n++] = (watch_slot){ROOT_ANYWHERE, .written = true, .layout = "f"};
+        else if (sscanf(words[i], "%lu-%lu", &start, &end) == 2)
             memory_allocated((CUdeviceptr)card + start, end - start);
         else if (sscanf(words[i], "%8[^@]@%lu", slots[n].layout, &start) == 2)
             pointers[n] = card + start, parameters[n] = &pointers[n], n++;
     }
-    watch.plan = &(watch_plan){.bytes = 1 << 26}, watch.slots = slots;
+    watch.plan = &(watch_plan){.slot_count = n, .count_count = 1, .bytes = 1 << 26},
+    watch.slots = slots;
     known_kernel kernel = {.planned = &(watch_kernel){.slot_count = n, .rounds = true}};
-    launch_begin(&(kernel_call){&kernel, .parameters = parameters}, 1, false);
-    for (int i = 1; i < count; i++)
-        if (!strpbrk(words[i], "-@"))
-            card[atoi(words[i])] = 1;
-    launch_end(true);
+    kernel.expected = launches;
+    for (long launch = 1; launch <= launches; launch++) {
+        launch_begin(&(kernel_call){&kernel, .parameters = parameters}, 1);
+        for (int i = 1; i < count && (launches == 1 || launch == 10); i++)
+            if (!strpbrk(words[i], "-@xy"))
+                card[atoi(words[i])] = 1;
+        launch_end(true);
+    }
+    if (launches > 1)
+        printf("%ld", watched);
 }
