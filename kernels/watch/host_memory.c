@@ -1,5 +1,5 @@
 /* The host reads managed and pinned memory with no copy that we could see, so a launch that was
- * passed over may leave a result there. Each such allocation is therefore also compared across all
+ * not watched may leave a result there. Each such allocation is therefore also compared across all
  * of a kernel's launches: from before the first that may write it to after the last. */
 #include "kernels/watch/watch.h"
 

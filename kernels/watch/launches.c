@@ -23,6 +23,7 @@ static pointer_use *uses;
 static size_t use_count;
 static sample *samples;
 static size_t sample_count;
+static bool ends_a_kernel; /* the launch at hand is some kernel's last */
 
 static bool is_main(const known_kernel *k, int64_t number) {
     return number <= FIRST_LAUNCHES || (number & (number - 1)) == 0 ||
@@ -42,11 +43,6 @@ static bool is_due(const known_kernel *k, int64_t number) {
     if (watch.plan->late)
         return late_is_due(k, number);
     return is_main(k, number) || (number <= k->expected && number % stride_between(k) == 0);
-}
-
-static bool has_unwatched_launches(const known_kernel *k) {
-    return !watch.plan->late && k->expected > FIRST_LAUNCHES + LAST_LAUNCHES &&
-           stride_between(k) > 1;
 }
 
 static size_t bytes_for_launch(const known_kernel *k) {
@@ -150,6 +146,16 @@ static bool is_array(const pointer_use *use) {
     return is_sampled(use) && !is_ahead(use);
 }
 
+/* Some launches go unwatched, and so do all of a kernel that only moves its values. */
+static bool may_reach_host_unseen(const pointer_use *use) {
+    const known_kernel *k = use->kernel;
+    if (!use->range.on_host || !use->slot->written || is_ahead(use) || watch.plan->late)
+        return false;
+    return k->planned->rounds
+               ? k->expected > FIRST_LAUNCHES + LAST_LAUNCHES && stride_between(k) > 1
+               : *use->layout != '\0';
+}
+
 static void add_sample(pointer_use *use, CUdeviceptr start, CUdeviceptr end, size_t most,
                        uint32_t part) {
     if (end <= start)
@@ -223,6 +229,7 @@ void launch_begin(const kernel_call *calls, size_t count) {
     for (const kernel_call *call = calls; call < calls + count; call++)
         if (call->kernel->planned) {
             is_watched |= is_due(call->kernel, ++call->kernel->launches);
+            ends_a_kernel |= call->kernel->launches == call->kernel->expected;
             watch.history = hash_add(watch.history, call->kernel->key);
             watch.time++;
         }
@@ -236,7 +243,7 @@ void launch_begin(const kernel_call *calls, size_t count) {
         if (!calls[i].kernel->arrays)
             calls[i].kernel->arrays = arrays_of(calls[i].kernel);
     for (const pointer_use *use = uses; use < uses + use_count; use++)
-        if (use->range.on_host && is_array(use) && has_unwatched_launches(use->kernel))
+        if (may_reach_host_unseen(use))
             host_memory_note(use);
     if (is_watched && (!watch.plan->late || late_exchange(calls, count, uses, use_count)))
         sample_uses();
@@ -244,7 +251,8 @@ void launch_begin(const kernel_call *calls, size_t count) {
 
 void launch_end(bool succeeded) {
     late_restore_parameters();
-    succeeded = succeeded && sample_count > 0 && cuCtxSynchronize() == CUDA_SUCCESS;
+    succeeded = succeeded && (sample_count > 0 || ends_a_kernel) && watch.captures == 0 &&
+                cuCtxSynchronize() == CUDA_SUCCESS;
     for (const sample *s = samples; s < samples + sample_count; s++) {
         unsigned char *after = succeeded ? sample_read(s) : NULL;
         const size_t size = s->record.blocks * s->record.block_bytes;
@@ -255,7 +263,7 @@ void launch_end(bool succeeded) {
             memory_note_use(s->guess);
         free(after), free(s->bytes);
     }
-    sample_count = 0;
-    if (succeeded)
+    if (succeeded && ends_a_kernel)
         host_memory_compare();
+    sample_count = 0, ends_a_kernel = false;
 }

@@ -143,7 +143,7 @@ static void print_noise(const page *p, const result_row *precise) {
                    "the precise run's state.",
                    phrase_error(noise).text, phrase_count(precise->late_launches).text);
     else if (noise > 0.1)
-        phrase_add(&text, " ", "Rounding noise is %s.", phrase_error(noise).text);
+        phrase_add(&text, " ", "Rounding alone leaves some of the results no good digit.");
     else if (noise > 0)
         phrase_add(&text, " ", "Rounding noise is %s, so the precise build has about %s at best.",
                    phrase_error(noise).text,

@@ -1,4 +1,4 @@
-// Twelve cases, of which only the tenth can harm fast math, and only with a second argument. The first
+// Many cases, of which only one can harm fast math, and only with a second argument. The first
 // argument names a way to the host on which no launch that is watched by itself shows that case.
 #include "util.cuh"
 #include <string>
@@ -12,6 +12,7 @@ __device__ float value(float base, float order) { return powf(base + TID / 512.f
 __global__ void plain(float *u, float base, float order) { u[TID] = value(base, order); }
 __global__ void by_index(float *u, int k, float base, float order) { u[k * N + TID] = value(base, order); }
 __global__ void by_table(float **rows, int k, float base, float order) { rows[k + TID % 2][TID] = value(base, order); }
+__global__ void gather(float *u, int k, const float *from) { u[k * N + TID] = from[TID]; }
 void one_by_one(int cases) {
     float *u = zeros<float>(N);
     for (int k = 0; k < cases; k++) plain<<<1, N>>>(u, base(k), 2), down(u, N), usleep(getpid() % 7 * 50);
@@ -26,10 +27,12 @@ int main(int count, char **words) {
         float *v = zeros<float>(N);
         std::thread other([=] { for (int k = 0; k < 200; k++) by_index<<<1, N>>>(v, 0, 2, 2), down(v, N); });
         one_by_one(200), other.join();
-    } else if (way == "managed") {
-        float *u;
+    } else if (way == "managed" || way == "gathered") {
+        float *u, *scratch = zeros<float>(N);
         cudaMallocManaged(&u, 4 * N * PATCHES);
-        for (int k = 0; k < PATCHES; k++) by_index<<<1, N>>>(u, k, base(k - 2), 2);
+        for (int k = 0; k < PATCHES; k++)
+            if (way == "managed") by_index<<<1, N>>>(u, k, base(k - 2), 2);
+            else plain<<<1, N>>>(scratch, base(k - 2), 2), gather<<<1, N>>>(u, k, scratch);
     } else if (way == "patches" || way == "registered") {
         std::vector<float *> rows(way == "patches" ? PATCHES : CASES + 1);
         for (float *&row : rows)

@@ -4,7 +4,7 @@
  *
  * With `xN` first, the memory is managed, and there are N launches, of which the tenth makes the
  * changes. It then prints how many were watched, and only the samples that show a change. With
- * `any`, the kernel may write anywhere. */
+ * `any`, the kernel may write anywhere, and with `copy`, it only moves values. */
 #include "kernels/watch/watch.h"
 
 enum { MOST_POINTERS = 8 };
@@ -75,11 +75,13 @@ int main(int count, char **words) {
     unsigned char *pointers[MOST_POINTERS];
     void *parameters[MOST_POINTERS];
     int n = 0;
+    bool rounds = true;
     for (int i = 1; i < count; i++) {
         unsigned long start, end;
         slots[n] = (watch_slot){ROOT_PARAMETER, n, .loads = 1, .written = true};
         if (sscanf(words[i], "x%ld", &launches) == 1)
             continue;
+        rounds &= strcmp(words[i], "copy") != 0;
         if (strcmp(words[i], "any") == 0)
             slots[n++] = (watch_slot){ROOT_ANYWHERE, .written = true, .layout = "f"};
         else if (sscanf(words[i], "%lu-%lu", &start, &end) == 2)
@@ -89,7 +91,7 @@ int main(int count, char **words) {
     }
     watch.plan = &(watch_plan){.slot_count = n, .count_count = 1, .bytes = 1 << 26},
     watch.slots = slots;
-    known_kernel kernel = {.planned = &(watch_kernel){.slot_count = n, .rounds = true}};
+    known_kernel kernel = {.planned = &(watch_kernel){.slot_count = n, .rounds = rounds}};
     kernel.expected = launches;
     for (long launch = 1; launch <= launches; launch++) {
         launch_begin(&(kernel_call){&kernel, .parameters = parameters}, 1);
