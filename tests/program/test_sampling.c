@@ -89,11 +89,19 @@ static void a_kernel_with_many_arrays_gets_fewer_launches_watched(void **state) 
                         "30");
 }
 
+static void a_copy_of_rows_spans_its_source_or_once_done_its_target(void **state) {
+    (void)state;
+    assert_string_equal(output_of("copied_rows", "kernels/watch/copies.c", "0"),
+                        "12104>50024:1208");
+    assert_string_equal(output_of("copied_rows", "kernels/watch/copies.c", "1"), "12104>50024:48");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_static_kernel_has_one_name_in_all_builds_of_its_file),
         cmocka_unit_test(kernels_of_one_name_share_one_count),
         cmocka_unit_test(an_array_is_its_own_allocation),
+        cmocka_unit_test(a_copy_of_rows_spans_its_source_or_once_done_its_target),
         cmocka_unit_test(what_an_unwatched_launch_leaves_in_managed_memory_is_seen),
         cmocka_unit_test(a_kernel_with_many_arrays_gets_fewer_launches_watched),
         cmocka_unit_test(a_pool_is_cut_at_its_pointers_whatever_lies_behind_it),
