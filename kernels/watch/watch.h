@@ -136,7 +136,7 @@ typedef struct {
 } memory_copy;
 
 /* The rows are taken with the padding between them. */
-memory_copy copy_of_rows(const CUDA_MEMCPY3D *rows, bool is_done);
+memory_copy copy_of_rows(const CUDA_MEMCPY3D *c, bool is_done);
 void copy_look(memory_copy copy);
 void copies_finish(void);
 
