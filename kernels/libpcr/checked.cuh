@@ -52,8 +52,8 @@ struct Residual {
                                                     bool matters) {
         Real budget = Rows * least;
 #pragma unroll
-        for (int i = 0; i < Rows; i++)
-            budget = fma(fabs(x[i]), roundings, budget);
+        for (int i = 0; i < Rows; i++) // fillers repeat an unknown, which must count only once
+            budget = i >= rows.absent ? fma(fabs(x[i]), roundings, budget) : budget;
         const Real first = first_unknown(x, rows.absent, ends.kind != EndKind::closed);
         const Row<Real> row = rows.at(Rows - 1);
         const Real largest = fmax(fabs(row.b), fmax(fabs(row.a), fabs(row.c)));

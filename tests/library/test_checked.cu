@@ -140,6 +140,19 @@ void growth_in_a_short_ring_is_flagged(void **) {
     assert_none_solved(ring, "a short ring");
 }
 
+// The solution is a spike in the last row, which a ring's filler rows repeat.
+void a_spike_at_the_end_of_a_ring_is_right_or_flagged(void **) {
+    skip_without_device();
+    using Values = std::vector<float>;
+    constexpr size_t n = 1531;
+    constexpr float b = 1 + 24 / 65536.F, spike = 1.308F;
+    Systems<float> ring = {n, true, {Values(n, -1), Values(n, b), Values(n, 0), Values(n, 0)}};
+    ring.arrays[ARRAY_D].front() = -spike, ring.arrays[ARRAY_D].back() = b * spike;
+    count_solved(ring, "a spike");
+    count_solved(ring, "a spike with one matrix", true);
+    count_solved(ring, "a spike with shifts", true, {0.F});
+}
+
 void systems_near_underflow_are_right_or_flagged(void **) {
     in_both_precisions([](auto zero) {
         using Real = decltype(zero);
@@ -291,6 +304,7 @@ int main() {
         cmocka_unit_test(a_singular_shift_is_flagged_and_changes_no_other),
         cmocka_unit_test(a_shift_that_makes_any_layer_singular_is_flagged),
         cmocka_unit_test(growth_in_a_short_ring_is_flagged),
+        cmocka_unit_test(a_spike_at_the_end_of_a_ring_is_right_or_flagged),
         cmocka_unit_test(systems_near_underflow_are_right_or_flagged),
         cmocka_unit_test(a_stiff_layer_hides_no_neumann_matrix),
         cmocka_unit_test(a_long_neumann_matrix_is_flagged_whatever_its_conductance),
