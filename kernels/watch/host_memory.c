@@ -11,12 +11,11 @@
 enum { SHARES = 256, FIRST_PART = WATCH_PIECES << 24 };
 
 typedef struct {
-    uint64_t key; /* of the kernel and the allocation */
     pointer_use use;
     sample before;
 } first_state;
 
-static first_state **states;
+static first_state *states;
 static size_t state_count;
 
 void host_memory_note(const pointer_use *use) {
@@ -26,18 +25,17 @@ void host_memory_note(const pointer_use *use) {
     if (held >= watch.plan->bytes || tfind(&key, &known, table_order) || watch.captures > 0 ||
         cuCtxSynchronize() != CUDA_SUCCESS)
         return;
-    first_state *state = watch_checked(malloc(sizeof *state));
-    *state =
-        (first_state){key, *use,
-                      sample_plan(SEEN_LAUNCH, use, (int64_t)(use->range.start - use->address),
-                                  use->range.end - use->range.start, watch.plan->bytes / SHARES)};
+    watch_checked(
+        tsearch(memcpy(watch_checked(malloc(sizeof key)), &key, sizeof key), &known, table_order));
+    first_state *state = WATCH_APPEND(states, state_count);
+    *state = (first_state){
+        *use, sample_plan(SEEN_LAUNCH, use, (int64_t)(use->range.start - use->address),
+                          use->range.end - use->range.start, watch.plan->bytes / SHARES)};
     watch_record *r = &state->before.record;
     r->part = FIRST_PART + WATCH_PIECES * (uint32_t)state_count;
     r->is_last = r->on_host = true;
     state->before.bytes = sample_read(&state->before);
     held += r->blocks * r->block_bytes;
-    watch_checked(tsearch(state, &known, table_order));
-    *WATCH_APPEND(states, state_count) = state;
 }
 
 /* Other kernels have written it meanwhile, and in a pool their arrays may have other types. */
@@ -54,8 +52,8 @@ static bool still_has_one_type(const pointer_use *use) {
 
 void host_memory_compare(void) {
     for (size_t i = 0; i < state_count; i++) {
-        const pointer_use *use = &states[i]->use;
-        sample *s = &states[i]->before;
+        const pointer_use *use = &states[i].use;
+        sample *s = &states[i].before;
         if (!s->bytes || use->kernel->launches != use->kernel->expected)
             continue;
         unsigned char *after = still_has_one_type(use) ? sample_read(s) : NULL;

@@ -15,7 +15,7 @@ enum { CHEAP_ARRAYS = 16 };
 /* What shares the bytes of one launch. There may be a guess for each of thousands of allocations,
  * so only the pointers that the kernels were given are listed. */
 typedef struct {
-    const pointer_use **pointers;
+    pointer_use *pointers;
     size_t pointer_count, arrays;
 } sharing;
 
@@ -176,7 +176,7 @@ static void add_sample(pointer_use *use, CUdeviceptr start, CUdeviceptr end, siz
 static void sample_use(pointer_use *use, const sharing *among, uint32_t part) {
     CUdeviceptr start = use->range.start, end = use->range.end;
     for (size_t i = 0; i < among->pointer_count; i++) {
-        const pointer_use *other = among->pointers[i];
+        const pointer_use *other = &among->pointers[i];
         if (use->is_guess && (is_ahead(use) ? other->address : other->range.start) == use->address)
             return;
         if (other->address < use->address && other->address >= start)
@@ -196,7 +196,7 @@ static void sample_uses(void) {
     for (const pointer_use *use = uses; use < uses + use_count; use++) {
         among.arrays += is_array(use);
         if (is_sampled(use) && !use->is_guess)
-            *WATCH_APPEND(among.pointers, among.pointer_count) = use;
+            *WATCH_APPEND(among.pointers, among.pointer_count) = *use;
     }
     uint32_t *parts = watch_checked(calloc(watch.plan->slot_count + 1, sizeof *parts));
     for (pointer_use *use = uses; use < uses + use_count; use++) {
@@ -205,7 +205,7 @@ static void sample_uses(void) {
             sample_use(use, &among, *part);
         *part += is_array(use) ? WATCH_PIECES : 0;
     }
-    free(parts), free((void *)among.pointers);
+    free(parts), free(among.pointers);
 }
 
 static uint64_t arrays_of(const known_kernel *k) {
