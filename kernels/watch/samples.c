@@ -54,6 +54,15 @@ unsigned char *sample_read(const sample *s) {
     return NULL;
 }
 
+static void open_record(void) {
+    static char buffer[1 << 18];
+    char path[PATH_MAX], name[sizeof watch.process + sizeof WATCH_RECORD];
+    (void)snprintf(name, sizeof name, WATCH_RECORD "%s", watch.process);
+    out = fopen(job_file(path, name), "ae");
+    if (out)
+        (void)setvbuf(out, buffer, _IOFBF, sizeof buffer);
+}
+
 void sample_write(const watch_record *r, const unsigned char *bytes, const unsigned char *before) {
     static uint64_t written;
     const size_t size = watch_padded(r->blocks * r->block_bytes), mask_size = watch_mask_bytes(r);
@@ -65,11 +74,8 @@ void sample_write(const watch_record *r, const unsigned char *bytes, const unsig
     for (size_t word = 0; before && word < size / 4; word++)
         if (memcmp(bytes + 4 * word, before + 4 * word, 4) != 0)
             mask[word / 8] |= (unsigned char)(1U << word % 8);
-    char path[PATH_MAX], name[sizeof watch.process + sizeof WATCH_RECORD];
-    (void)snprintf(name, sizeof name, WATCH_RECORD "%s", watch.process);
-    static char buffer[1 << 18];
-    if (!out && (out = fopen(job_file(path, name), "ae")))
-        (void)setvbuf(out, buffer, _IOFBF, sizeof buffer);
+    if (!out)
+        open_record();
     if (!out || fwrite(r, sizeof *r, 1, out) != 1 || fwrite(bytes, 1, size, out) != size ||
         fwrite(mask, 1, mask_size, out) != mask_size)
         job_log(LOG_UNSEEN, UNWRITTEN);

@@ -89,7 +89,7 @@ int main(int count, char **words) {
         else if (sscanf(words[i], "%8[^@]@%lu", slots[n].layout, &start) == 2)
             pointers[n] = card + start, parameters[n] = &pointers[n], n++;
     }
-    watch.plan = &(watch_plan){.slot_count = n, .count_count = 1, .bytes = 1 << 26},
+    watch.plan = &(watch_plan){.slot_count = n, .count_count = 1, .bytes = 1 << 26};
     watch.slots = slots;
     known_kernel kernel = {.planned = &(watch_kernel){.slot_count = n, .rounds = rounds}};
     kernel.expected = launches;
